@@ -1,0 +1,254 @@
+#pragma once
+
+#include "hestenes/driver/concepts.hpp"
+#include "hestenes/driver/explain.hpp"
+
+namespace hestenes {
+
+namespace detail {
+
+template <class S>
+struct OutcomeOf {
+  using type = Result<typename S::Scalar>;
+};
+
+template <class S>
+requires requires { typename S::Outcome; }
+struct OutcomeOf<S> {
+  using type = typename S::Outcome;
+};
+
+}  // namespace detail
+
+/// The one loop: limits, observers, the best point so far and the verdict. It is set up once, and
+/// then solves or steps without allocating. `Held` is the problem's type, or a reference to it.
+template <class Held, Method<Held> M>
+class Solver {
+ public:
+  using Steps = decltype(std::declval<const M&>().stepper(std::declval<Held>()));
+  using Scalar = typename Steps::Scalar;
+  using Outcome = typename detail::OutcomeOf<Steps>::type;
+
+  Solver(Held problem, const M& method, const Options& options = {})
+      : stepper_(method.stepper(std::forward<Held>(problem))), options_(options) {
+    validate(options_);
+    const Iterate<Scalar> shape = stepper_.iterate();
+    result_.x.resize(shape.x.size());
+    result_.multipliers.resize(shape.multipliers.size());
+    result_.constraints.resize(shape.constraints.size());
+    detail::reserve_explanation(result_);
+  }
+
+  explicit Solver(Held problem, const Options& options = {}) requires std::default_initializable<M>
+      : Solver(std::forward<Held>(problem), M{}, options) {}
+
+  /// Runs from `from` to the end. The result is valid until the next start.
+  template <Observer<Scalar>... Observers>
+  const Outcome& solve(const Start<Scalar>& from, Observers&&... observers) {
+    start(from);
+    notify(observers...);
+    return resume(observers...);
+  }
+
+  /// Runs from the current state to the end.
+  template <Observer<Scalar>... Observers>
+  const Outcome& resume(Observers&&... observers) {
+    while (status_ == Status::running) {
+      step();
+      notify(observers...);
+    }
+    return result();
+  }
+
+  /// Begins a run to be stepped by hand. True while it can go on.
+  bool start(const Start<Scalar>& from) {
+    validate(options_);
+    tolerance_ = static_cast<Scalar>(options_.tolerance.value_or(default_tolerance<Scalar>));
+    max_iterations_ = options_.max_iterations.value_or(Steps::default_iterations);
+    stepper_.budget().restart(options_);
+    iteration_ = 0;
+    residuals_ = {};
+    started_ = false;
+    status_ = Status::stopped;  // what an exception leaves behind
+    const Status outcome = stepper_.start(from, tolerance_);
+    started_ = true;
+    keep();
+    if (outcome == Status::evaluation_error && !stepper_.budget().exhausted()) {
+      checked_ = true;
+      status_ = outcome;
+      return false;
+    }
+    return judge(outcome);
+  }
+
+  /// One iteration, unless the run has ended. True while it can go on.
+  bool step() {
+    require(started_, "step() needs a start() first");
+    if (status_ != Status::running) return false;
+    const Status outcome = stepper_.step();
+    ++iteration_;
+    return judge(outcome);
+  }
+
+  /// The solution, or the best point so far.
+  const Outcome& result() {
+    require(started_, "result() needs a start() first");
+    if (!checked_) check();
+    result_.status = status_;
+    result_.iterations = iteration_;
+    result_.evaluations = stepper_.budget().evaluations();
+    explain();
+    if constexpr (requires { stepper_.finish(result_); }) stepper_.finish(result_);
+    return result_;
+  }
+
+  /// Moves the result out of a solver that is no longer needed.
+  Outcome take_result() && { return std::move(result_); }
+
+  [[nodiscard]] Progress<Scalar> progress() {
+    std::span<const Metric> metrics;
+    if constexpr (requires { stepper_.metrics(); }) metrics = stepper_.metrics();
+    return {stepper_.iterate(), iteration_, stepper_.budget().evaluations(), status_, residuals_,
+            checked_,           metrics};
+  }
+
+  /// Change its data here between solves. Sizes and sparsity patterns stay as they were set up.
+  [[nodiscard]] auto& problem() {
+    if constexpr (requires { stepper_.problem(); }) {
+      return stepper_.problem();
+    } else {
+      return stepper_.evaluator().problem();
+    }
+  }
+
+  /// A change takes effect at the next start.
+  [[nodiscard]] Options& options() { return options_; }
+  [[nodiscard]] Steps& stepper() { return stepper_; }
+  [[nodiscard]] Status status() const { return status_; }
+
+ private:
+  bool judge(Status outcome) {
+    Budget& budget = stepper_.budget();
+    if (budget.exhausted() || (outcome == Status::running && budget.out_of_time())) {
+      outcome = budget.status();
+    } else if (outcome == Status::running && iteration_ >= max_iterations_) {
+      outcome = Status::iteration_limit;
+    }
+    checked_ = false;
+    status_ = outcome;
+    if (outcome != Status::running || check_due()) {
+      check();
+      if (residuals_.within(tolerance_) && (outcome != Status::running || settled())) {
+        keep();
+        status_ = Status::solved;
+      }
+    }
+    return status_ == Status::running;
+  }
+
+  void check() {
+    residuals_ = stepper_.check();
+    checked_ = true;
+    if (improves(stepper_.iterate().objective)) keep();
+  }
+
+  [[nodiscard]] bool improves(Scalar objective) const {
+    const Residuals<Scalar>& best = result_.residuals;
+    if (best.feasibility <= tolerance_) {
+      return residuals_.feasibility <= tolerance_ && objective <= result_.objective;
+    }
+    return residuals_.feasibility <= tolerance_ || residuals_.violation <= best.violation;
+  }
+
+  void keep() {
+    const Iterate<Scalar> current = stepper_.iterate();
+    result_.x = current.x;
+    result_.objective = current.objective;
+    result_.multipliers = current.multipliers;
+    result_.constraints = current.constraints;
+    result_.residuals = residuals_;
+  }
+
+  bool check_due() {
+    if constexpr (requires { stepper_.check_due(iteration_); }) {
+      return stepper_.check_due(iteration_);
+    } else {
+      return true;
+    }
+  }
+
+  bool settled() {
+    if constexpr (requires { stepper_.settled(); }) {
+      return stepper_.settled();
+    } else {
+      return true;
+    }
+  }
+
+  template <class... Observers>
+  void notify(Observers&... observers) {
+    if constexpr (sizeof...(Observers) > 0) {
+      const Progress<Scalar> now = progress();
+      const auto tell = [&](auto& observer) {
+        if constexpr (std::is_void_v<decltype(observer(now))>) {
+          observer(now);
+        } else if (observer(now) == Control::stop && status_ == Status::running) {
+          status_ = Status::stopped;
+        }
+      };
+      (tell(observers), ...);
+    }
+  }
+
+  void explain() {
+    result_.rows_at_fault.clear();
+    result_.message.clear();
+    if constexpr (requires { stepper_.remark(); }) {
+      if (!stepper_.remark().empty()) result_.message.append(stepper_.remark()).append(" ");
+    }
+    result_.message += advice(status_);
+    if constexpr (requires { stepper_.evaluator(); }) {
+      if (status_ == Status::evaluation_error) {
+        detail::explain_non_finite(stepper_.evaluator(), result_);
+      } else {
+        detail::explain_violations(stepper_.evaluator(), tolerance_, result_);
+      }
+    }
+  }
+
+  Steps stepper_;
+  Options options_;
+  Outcome result_;
+  Residuals<Scalar> residuals_;
+  Scalar tolerance_ = 0;
+  Count max_iterations_ = 0;
+  Count iteration_ = 0;
+  Status status_ = Status::stopped;
+  bool started_ = false;
+  bool checked_ = false;
+};
+
+template <class P, Method<P> M>
+Solver(P, M, Options = {}) -> Solver<P, M>;
+
+template <class P>
+Solver(P, Options = {}) -> Solver<P, typename DefaultMethod<P>::type>;
+
+/// Solves with the given method. Observers are called at the start and after every step.
+template <class P, Method<P&> M, Observer<typename Solver<P&, M>::Scalar>... Observers>
+auto solve(P&& problem, const Start<typename Solver<P&, M>::Scalar>& start, const M& method,
+           const Options& options = {}, Observers&&... observers) {
+  Solver<P&, M> solver(problem, method, options);
+  solver.solve(start, observers...);
+  return std::move(solver).take_result();
+}
+
+/// Solves with the method that suits the problem.
+template <class P, Observer<typename std::remove_cvref_t<P>::Scalar>... Observers>
+auto solve(P&& problem, const Start<typename std::remove_cvref_t<P>::Scalar>& start,
+           const Options& options = {}, Observers&&... observers) {
+  return solve(problem, start, typename DefaultMethod<std::remove_cvref_t<P>>::type{}, options,
+               observers...);
+}
+
+}  // namespace hestenes

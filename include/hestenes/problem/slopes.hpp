@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "hestenes/core/iterate.hpp"
+#include "hestenes/core/reduce.hpp"
+
+namespace hestenes {
+
+/// The scale of the objective and of each row around a point: |change| / ‖step‖∞ over a step of
+/// about one in every variable, both ways, within the set. A gradient cannot give it, since a
+/// gradient is also small near a stationary point. A function that does not change has slope 0.
+template <class Evaluator>
+class Slopes {
+ public:
+  using Scalar = typename Evaluator::Scalar;
+  using Point = typename Evaluator::Point;
+  using Rows = typename Evaluator::Rows;
+
+  explicit Slopes(Index rows) : rows_(Rows::Zero(rows)), values_(Rows::Zero(rows)) {}
+
+  /// Ends with an evaluation at `at.x`, so that derivatives may follow. False if the budget ran
+  /// out.
+  bool measure(Evaluator& evaluator, const Iterate<Scalar>& at, Point& scratch) {
+    objective_ = 0;
+    rows_.setZero();
+    for (const Scalar side : {Scalar(1), Scalar(-1)}) {
+      // A step that leaves a function's domain is retried shorter.
+      for (const Scalar length : {Scalar(1), Scalar(1e-2), Scalar(1e-4)}) {
+        if (probe(evaluator, at, side * length, scratch)) break;
+      }
+    }
+    scratch = at.x;
+    Scalar objective = 0;
+    return evaluator.evaluate(scratch, objective, values_);
+  }
+
+  [[nodiscard]] Scalar objective() const { return objective_; }
+  [[nodiscard]] const Rows& rows() const { return rows_; }
+
+ private:
+  bool probe(Evaluator& evaluator, const Iterate<Scalar>& at, Scalar length, Point& trial) {
+    // Golden-ratio fractions, moved to ±[0.5, 1]: no simple combination of them cancels.
+    double fraction = 0;
+    for (Index j = 0; j < at.x.size(); ++j) {
+      fraction += 0.6180339887498949;
+      if (fraction >= 1) fraction -= 1;
+      const auto entry =
+          static_cast<Scalar>(fraction < 0.5 ? -std::sqrt(0.25 + fraction) : fraction);
+      const Scalar unit = std::max(Scalar(1), 1024 * epsilon<Scalar> * std::abs(at.x[j]));
+      trial[j] = at.x[j] + length * entry * unit;
+    }
+    evaluator.set().project(trial);
+    const Scalar step = max_norm(trial - at.x);
+    if (step == 0) return true;
+    Scalar objective = 0;
+    if (!evaluator.evaluate(trial, objective, values_)) return false;
+    objective_ = std::max(objective_, std::abs(objective - at.objective) / step);
+    for (Index i = 0; i < rows_.size(); ++i) {
+      rows_[i] = std::max(rows_[i], std::abs(values_[i] - at.constraints[i]) / step);
+    }
+    return true;
+  }
+
+  Scalar objective_ = 0;
+  Rows rows_;
+  Rows values_;
+};
+
+}  // namespace hestenes
