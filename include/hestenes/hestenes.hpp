@@ -1,0 +1,25 @@
+#pragma once
+
+// Everything that needs only Eigen. The headers under interop/ are opt-in.
+
+#include "hestenes/core/augmented.hpp"
+#include "hestenes/core/budget.hpp"
+#include "hestenes/core/iterate.hpp"
+#include "hestenes/core/options.hpp"
+#include "hestenes/core/reduce.hpp"
+#include "hestenes/core/require.hpp"
+#include "hestenes/core/residuals.hpp"
+#include "hestenes/core/result.hpp"
+#include "hestenes/core/sparse.hpp"
+#include "hestenes/core/start.hpp"
+#include "hestenes/core/status.hpp"
+#include "hestenes/core/types.hpp"
+#include "hestenes/driver/concepts.hpp"
+#include "hestenes/driver/explain.hpp"
+#include "hestenes/driver/solver.hpp"
+#include "hestenes/problem/certifier.hpp"
+#include "hestenes/problem/concepts.hpp"
+#include "hestenes/problem/evaluator.hpp"
+#include "hestenes/problem/slopes.hpp"
+#include "hestenes/sets/box.hpp"
+#include "hestenes/sets/concepts.hpp"
