@@ -17,6 +17,7 @@
 #include "hestenes/driver/concepts.hpp"
 #include "hestenes/driver/explain.hpp"
 #include "hestenes/driver/solver.hpp"
+#include "hestenes/linalg/dual_qp.hpp"
 #include "hestenes/linalg/ldlt.hpp"
 #include "hestenes/problem/certifier.hpp"
 #include "hestenes/problem/concepts.hpp"
