@@ -45,6 +45,12 @@ class Budget {
   [[nodiscard]] Status status() const { return status_; }
   [[nodiscard]] Count evaluations() const { return evaluations_; }
 
+  /// The count is state; the limits and the clock belong to the run that restores it.
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(evaluations_);
+  }
+
  private:
   using Clock = std::chrono::steady_clock;
 

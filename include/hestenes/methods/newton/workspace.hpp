@@ -1,0 +1,205 @@
+#pragma once
+
+#include "hestenes/linalg/kkt_system.hpp"
+#include "hestenes/methods/newton/model.hpp"
+#include "hestenes/methods/newton/tune.hpp"
+#include "hestenes/problem/slopes.hpp"
+
+namespace hestenes::newton {
+
+/// A point and its values, in the user's units.
+template <Real Scalar>
+struct Sample {
+  Sample(Index variables, Index rows)
+      : x(Vector<Scalar>::Zero(variables)), constraints(Vector<Scalar>::Zero(rows)) {}
+
+  Vector<Scalar> x;
+  Vector<Scalar> constraints;
+  Scalar objective = 0;
+};
+
+/// What every kind of Newton step works on: the current point with its derivatives, the scaling,
+/// and the KKT system. A vector of size n + m holds the variables' entries, then the rows'.
+template <Real Scalar>
+class Workspace {
+ public:
+  /// On the KKT diagonal, this holds a variable still or switches a row off.
+  static constexpr Scalar immovable = 1e60;
+
+  template <class Source>
+  explicit Workspace(Source& source)
+      : variables(source.variables()),
+        rows(source.rows()),
+        current(variables, rows),
+        trial(variables, rows),
+        gradient(Vector<Scalar>::Zero(variables)),
+        jacobian(source.make_jacobian()),
+        hessian(source.make_hessian()),
+        row_scales(Vector<Scalar>::Ones(rows)),
+        multipliers(Vector<Scalar>::Zero(rows)),
+        lagrangian_gradient(variables),
+        lower(variables + rows),
+        upper(variables + rows),
+        least_regularisation(variables),
+        diagonal(variables + rows),
+        right_side(variables + rows),
+        solution(variables + rows),
+        weights_(rows),
+        slopes_(rows) {
+    kkt.analyze(hessian, jacobian);
+  }
+
+  [[nodiscard]] bool evaluate_trial() {
+    model->set().project(trial.x);
+    at_current_ = false;
+    return all_finite(trial.x) && model->evaluate(trial.x, trial.objective, trial.constraints);
+  }
+
+  /// Moves to the trial just evaluated, unless its derivatives are not finite.
+  [[nodiscard]] bool accept_trial() {
+    differentiated_ = model->derivatives(trial.x, gradient, jacobian);
+    if (!differentiated_) return false;
+    current.x.swap(trial.x);
+    current.constraints.swap(trial.constraints);
+    current.objective = trial.objective;
+    at_current_ = true;
+    return true;
+  }
+
+  /// Makes the derivatives those of the current point again, after a refused trial.
+  bool restore_derivatives() { return differentiated_ || return_to_current(); }
+
+  /// Scales the objective and each row so that their gradients are at most `largest`, and scales
+  /// up those that are small all around the point.
+  void choose_scales(Scalar largest) {
+    const Scalar small = TUNE(small, 0.1);
+    objective_scale = max_norm(gradient);
+    for (Index i = 0; i < rows; ++i) {
+      row_scales[i] = 0;
+      for_each_in_row(jacobian, i, [&](Index /*column*/, Scalar entry) {
+        row_scales[i] = std::max(row_scales[i], std::abs(entry));
+      });
+    }
+    const bool probe = objective_scale < small || (row_scales.array() < small).any();
+    if (probe)
+      slopes_.measure(*model, {current.x, current.objective, multipliers, current.constraints},
+                      trial.x);
+    const auto scale = [&](Scalar norm, Scalar slope) {
+      if (norm > largest) return largest / norm;
+      const Scalar size = norm < small ? std::max(norm, slope) : norm;
+      return size < small && size > Scalar(1e-100) ? small / size : Scalar(1);
+    };
+    objective_scale = scale(objective_scale, slopes_.objective());
+    lower.head(variables) = model->set().lowest;
+    upper.head(variables) = model->set().highest;
+    for (Index i = 0; i < rows; ++i) {
+      row_scales[i] = scale(row_scales[i], slopes_.rows()[i]);
+      lower[variables + i] = row_scales[i] * model->lower()[i];
+      upper[variables + i] = row_scales[i] * model->upper()[i];
+    }
+    loaded_ = false;
+  }
+
+  void update_lagrangian_gradient() {
+    lagrangian_gradient = objective_scale * gradient;
+    for (Index i = 0; i < rows; ++i) {
+      const Scalar weight = row_scales[i] * multipliers[i];
+      for_each_in_row(jacobian, i, [&](Index column, Scalar entry) {
+        lagrangian_gradient[column] += weight * entry;
+      });
+    }
+  }
+
+  /// Puts the current H and J into the KKT matrix. Constant ones are loaded once.
+  [[nodiscard]] bool load_kkt() {
+    const Structure structure = model->structure();
+    const bool first = !std::exchange(loaded_, true);
+    if (first || !structure.linear_rows || !structure.quadratic_objective) {
+      if (!at_current_ && !return_to_current()) return false;
+      weights_ = row_scales.cwiseProduct(multipliers);
+      if (!model->hessian(current.x, objective_scale, weights_, hessian)) {
+        // Curvature can be infinite where the slope is not; a step without it moves away.
+        if (model->budget().exhausted()) return false;
+        auto entries = stored_values(hessian);
+        entries = entries.unaryExpr([](Scalar entry) { return std::isfinite(entry) ? entry : 0; });
+      }
+      kkt.set_hessian(hessian);
+    }
+    if (first || !structure.linear_rows) kkt.set_jacobian(jacobian, row_scales);
+    if (first) measure_columns();
+    return true;
+  }
+
+  /// Loads J alone, for least-squares systems.
+  void load_jacobian() {
+    stored_values(hessian).setZero();
+    kkt.set_hessian(hessian);
+    kkt.set_jacobian(jacobian, row_scales);
+    loaded_ = false;
+  }
+
+  /// The diagonal that variable j always gets. It must not hold back a variable of large size.
+  [[nodiscard]] Scalar regularisation(Index j) const {
+    const Scalar size = std::max(Scalar(1), Scalar(TUNE(xsize, 1e-3)) * std::abs(current.x[j]));
+    return least_regularisation[j] / (size * size);
+  }
+
+  [[nodiscard]] Scalar scaled_row(const Sample<Scalar>& at, Index row) const {
+    return row_scales[row] * at.constraints[row];
+  }
+
+  [[nodiscard]] bool differentiated() const { return differentiated_; }
+  void forget() { differentiated_ = false; }
+  [[nodiscard]] bool fixed(Index entry) const { return lower[entry] == upper[entry]; }
+
+  Model<Scalar>* model = nullptr;  ///< set on every entry, so that a solver can be copied
+  Scalar tolerance = 0;
+  Index variables;
+  Index rows;
+  Sample<Scalar> current;
+  Sample<Scalar> trial;
+  Vector<Scalar> gradient;          ///< in the user's units
+  SparseJacobian<Scalar> jacobian;  ///< in the user's units
+
+  // The rest is scaled.
+  SparseMatrix<Scalar> hessian;
+  Scalar objective_scale = 1;
+  Vector<Scalar> row_scales;
+  Vector<Scalar> multipliers;
+  Vector<Scalar> lagrangian_gradient;
+  Vector<Scalar> lower;
+  Vector<Scalar> upper;
+  Vector<Scalar> least_regularisation;
+  KktSystem<Scalar> kkt;
+  Vector<Scalar> diagonal;
+  Vector<Scalar> right_side;
+  Vector<Scalar> solution;
+
+ private:
+  bool return_to_current() {
+    trial.x = current.x;
+    return evaluate_trial() && accept_trial();
+  }
+
+  /// A pivot is safe relative to its column, so a column of small entries gets less.
+  void measure_columns() {
+    const SparseMatrix<Scalar>& matrix = kkt.matrix();
+    for (Index j = 0; j < variables; ++j) {
+      Scalar size = 0;
+      for (typename SparseMatrix<Scalar>::InnerIterator entry(matrix, j); entry; ++entry) {
+        if (entry.row() >= variables) size = std::max(size, entry.value() * entry.value());
+      }
+      size = std::max(size, std::abs(kkt.hessian_diagonal()[j]));
+      least_regularisation[j] = Scalar(TUNE(delta0, 1e-9)) *
+                                (size > 0 ? std::clamp(size, Scalar(1e-30), Scalar(1)) : Scalar(1));
+    }
+  }
+
+  Vector<Scalar> weights_;
+  Slopes<Model<Scalar>> slopes_;
+  bool at_current_ = false;      ///< the model was last evaluated at the current point
+  bool differentiated_ = false;  ///< gradient and jacobian belong to the current point
+  bool loaded_ = false;
+};
+
+}  // namespace hestenes::newton
