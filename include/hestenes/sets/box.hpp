@@ -52,6 +52,25 @@ decltype(auto) bound_as(const T& bound) {
   }
 }
 
+template <Bound T>
+void require_finite_bound(std::string_view field, const T& bound) {
+  if constexpr (Dense<T>) {
+    require_finite(field, bound);
+  } else {
+    require(std::isfinite(bound), field, " must be finite, but is ", bound);
+  }
+}
+
+/// x − center in double, as an expression that refers to both.
+template <Dense Point, Bound Center>
+auto offset(const Point& x, const Center& center) {
+  if constexpr (Dense<Center>) {
+    return x.template cast<double>() - center.template cast<double>();
+  } else {
+    return (x.template cast<double>().array() - center).matrix();
+  }
+}
+
 }  // namespace detail
 
 /// lower ≤ x ≤ upper, entry by entry.
@@ -70,11 +89,18 @@ class Box {
 
   template <Dense Point>
   void project(Point&& x) const {
-    using Scalar = typename std::remove_cvref_t<Point>::Scalar;
+    using Scalar = detail::EntryOf<Point>;
     require_dimension("Box", *this, x.size());
     x = x.cwiseMax(detail::bound_as<Scalar>(lower_)).cwiseMin(detail::bound_as<Scalar>(upper_));
   }
 
+  /// The entries are independent, so weights change nothing.
+  template <Dense Point, Dense Weights>
+  void project(Point&& x, const Weights& /*weights*/) const {
+    project(x);
+  }
+
+  [[nodiscard]] Interval extent(Index entry) const { return {lower(entry), upper(entry)}; }
   [[nodiscard]] double lower(Index entry) const { return detail::bound_entry(lower_, entry); }
   [[nodiscard]] double upper(Index entry) const { return detail::bound_entry(upper_, entry); }
 

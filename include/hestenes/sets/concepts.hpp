@@ -11,6 +11,26 @@ concept Set = Real<Scalar> && requires(const S& set, View<Scalar> x) {
   set.project(x);
 };
 
+/// A set that also projects in a diagonal metric: `project(x, weights)` moves x to the point z of
+/// the set with the least Σ weightsᵢ(zᵢ − xᵢ)². The weights are positive and finite.
+template <class S, class Scalar>
+concept WeightedSet = Set<S, Scalar> &&
+    requires(const S& set, View<Scalar> x, const Vector<Scalar>& weights) {
+  set.project(x, weights);
+};
+
+struct Interval {
+  double lower;
+  double upper;
+};
+
+/// `extent(entry)` is an interval that holds that entry of every point of the set. Only a box with
+/// an infinite bound, or a product with one, gives an infinite end.
+template <class S>
+concept HasExtent = requires(const S& set, Index entry) {
+  { set.extent(entry) } -> std::same_as<Interval>;
+};
+
 /// A product of intervals, whose ends may be infinite.
 template <class S>
 concept BoxLike = requires(const S& set, Index entry) {
@@ -23,6 +43,9 @@ struct Everywhere {
   template <Dense Point>
   void project(Point&& /*x*/) const {}
 
+  template <Dense Point, Dense Weights>
+  void project(Point&& /*x*/, const Weights& /*weights*/) const {}
+
   static constexpr double lower(Index /*entry*/) { return -infinity; }
   static constexpr double upper(Index /*entry*/) { return infinity; }
 };
@@ -33,5 +56,13 @@ void require_dimension(std::string_view field, const S& set, Index size) {
     if (set.dimension() != dynamic) require_size(field, set.dimension(), size);
   }
 }
+
+namespace detail {
+
+/// The entries' type. Sets work in double, and round to it once.
+template <class Point>
+using EntryOf = typename std::remove_cvref_t<Point>::Scalar;
+
+}  // namespace detail
 
 }  // namespace hestenes

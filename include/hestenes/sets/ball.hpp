@@ -1,0 +1,70 @@
+#pragma once
+
+#include "hestenes/sets/box.hpp"
+#include "hestenes/sets/shrink.hpp"
+
+namespace hestenes {
+
+/// ‖x − center‖₂ ≤ radius. The center is a vector, or one number for every entry.
+template <Bound Center = double>
+class Ball {
+ public:
+  explicit Ball(double radius = 1) requires std::is_arithmetic_v<Center> : Ball(0, radius) {}
+
+  Ball(Center center, double radius) : center_(std::move(center)), radius_(radius) {
+    detail::require_finite_bound("Ball center", center_);
+    require_nonnegative("Ball radius", radius);
+  }
+
+  template <Dense Point>
+  void project(Point&& x) const {
+    require_dimension("Ball", *this, x.size());
+    const double distance = detail::safe_norm(detail::offset(x, center_));
+    if (!(distance > radius_)) return;
+    const double factor = radius_ / distance;
+    for (Index i = 0; i < x.size(); ++i) {
+      x[i] = static_cast<detail::EntryOf<Point>>(center(i) + factor * (x[i] - center(i)));
+    }
+  }
+
+  /// With d = x − center, the offset becomes wᵢdᵢ/(wᵢ + λ) for the λ that puts it on the sphere.
+  template <Dense Point, Dense Weights>
+  void project(Point&& x, const Weights& weights) const {
+    require_dimension("Ball", *this, x.size());
+    require_size("weights", weights.size(), x.size());
+    const auto offset = detail::offset(x, center_);
+    if (radius_ > 0 && detail::safe_norm(offset) > radius_) {
+      // No entry can be longer than the radius, which bounds λ from below.
+      double least = 0;
+      for (Index i = 0; i < x.size(); ++i) {
+        least = std::max(least, weights[i] * (std::abs(offset[i]) / radius_ - 1));
+      }
+      const double multiplier = detail::monotone_newton(least, 1, [&](double guess) {
+        const auto [value, slope] = detail::inverse_norm(offset / radius_, weights, guess);
+        return (1 - value) / slope;
+      });
+      for (Index i = 0; i < x.size(); ++i) {
+        x[i] = static_cast<detail::EntryOf<Point>>(
+            center(i) + detail::shrunk(offset[i], weights[i], multiplier));
+      }
+    }
+    project(x);
+  }
+
+  [[nodiscard]] double center(Index entry) const { return detail::bound_entry(center_, entry); }
+  [[nodiscard]] double radius() const { return radius_; }
+  [[nodiscard]] Index dimension() const { return detail::bound_size(center_); }
+
+  [[nodiscard]] Interval extent(Index entry) const {
+    return {center(entry) - radius_, center(entry) + radius_};
+  }
+
+ private:
+  Center center_;
+  double radius_;
+};
+
+template <Bound Center>
+Ball(Center, double) -> Ball<typename detail::OwnedBound<Center>::type>;
+
+}  // namespace hestenes
