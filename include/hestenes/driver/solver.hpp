@@ -47,17 +47,21 @@ class Solver {
   const Outcome& solve(const Start<Scalar>& from, Observers&&... observers) {
     start(from);
     notify(observers...);
-    return resume(observers...);
+    return finish(observers...);
   }
 
-  /// Runs from the current state to the end.
+  /// Runs from the current state to the end. A run that an observer stopped goes on, and so does
+  /// one at its iteration limit if `options()` now allows more.
   template <Observer<Scalar>... Observers>
   const Outcome& resume(Observers&&... observers) {
-    while (status_ == Status::running) {
-      step();
-      notify(observers...);
+    require(started_, "resume() needs a start() first");
+    validate(options_);
+    max_iterations_ = options_.max_iterations.value_or(Steps::default_iterations);
+    if (status_ == Status::stopped || status_ == Status::iteration_limit ||
+        status_ == Status::running) {
+      status_ = iteration_ < max_iterations_ ? Status::running : Status::iteration_limit;
     }
-    return result();
+    return finish(observers...);
   }
 
   /// Begins a run to be stepped by hand. True while it can go on.
@@ -126,7 +130,26 @@ class Solver {
   [[nodiscard]] Steps& stepper() { return stepper_; }
   [[nodiscard]] Status status() const { return status_; }
 
+  /// The whole run, but not the problem, the method's settings or the options.
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(stepper_, tolerance_, max_iterations_, iteration_, status_, started_, checked_);
+    archive(result_.x, result_.objective, result_.multipliers, result_.constraints);
+    for (Residuals<Scalar>* each : {&residuals_, &result_.residuals}) {
+      archive(each->feasibility, each->stationarity, each->complementarity, each->violation);
+    }
+  }
+
  private:
+  template <class... Observers>
+  const Outcome& finish(Observers&... observers) {
+    while (status_ == Status::running) {
+      step();
+      notify(observers...);
+    }
+    return result();
+  }
+
   bool judge(Status outcome) {
     Budget& budget = stepper_.budget();
     if (budget.exhausted() || (outcome == Status::running && budget.out_of_time())) {

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "hestenes/driver/solver.hpp"
+#include "hestenes/methods/primal_dual/corrected_descent.hpp"
+#include "hestenes/methods/primal_dual/descent_ascent.hpp"
+
+namespace hestenes {
+
+struct PrimalDualOptions {
+  /// Iterations between stopping tests. 0 tests more often as the tolerance comes near.
+  Count check_every = 0;
+};
+
+/// A single-loop method: one evaluation and one gradient an iteration, from any primal optimizer
+/// and any `DualUpdater` or `MoveCorrector`.
+template <class Optimizer, class Updater>
+class PrimalDual {
+ public:
+  PrimalDual(Optimizer optimizer, Updater updater, PrimalDualOptions options = {})
+      : optimizer_(std::move(optimizer)), updater_(std::move(updater)), options_(options) {
+    require(options.check_every >= 0, "check_every must be at least 0");
+  }
+
+  template <class Held>
+  [[nodiscard]] auto stepper(Held&& problem) const {
+    static_assert(Problem<Held>,
+                  "PrimalDual needs a problem with variables(), rows(), row_bounds, evaluate, and "
+                  "derivatives or lagrangian_gradient");
+    using Scalar = ScalarOf<Held>;
+    static_assert(PrimalOptimizer<Optimizer, Scalar>,
+                  "PrimalDual's first argument needs `prepare<Scalar>(variables) const`, which "
+                  "returns an object with step(x, gradient) and reset()");
+    if constexpr (DualUpdater<Updater, Scalar>) {
+      return detail::DescentAscent<Held, Optimizer, Updater>(
+          std::forward<Held>(problem), optimizer_, updater_, options_.check_every);
+    } else {
+      static_assert(
+          MoveCorrector<Updater, Scalar, JacobianOf<Held>>,
+          "PrimalDual's second argument needs `update(multiplier, memory, reading) const`, "
+          "or `prepare<Scalar>(jacobian) const` if it corrects moves");
+      static_assert(HasJacobian<Held>,
+                    "a corrector such as DynamicBarrier needs the problem's `derivatives`: "
+                    "`lagrangian_gradient` alone does not give the Jacobian's rows");
+      static_assert(HasMetric<RunningOf<Optimizer, Scalar>, Scalar>,
+                    "a corrector such as DynamicBarrier needs the optimizer's `metric`");
+      return detail::CorrectedDescent<Held, Optimizer, Updater>(
+          std::forward<Held>(problem), optimizer_, updater_, options_.check_every);
+    }
+  }
+
+  [[nodiscard]] const Optimizer& optimizer() const { return optimizer_; }
+  [[nodiscard]] const Updater& updater() const { return updater_; }
+
+ private:
+  Optimizer optimizer_;
+  Updater updater_;
+  PrimalDualOptions options_;
+};
+
+}  // namespace hestenes
