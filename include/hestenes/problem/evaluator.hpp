@@ -133,6 +133,11 @@ class Evaluator {
   [[nodiscard]] Budget& budget() { return budget_; }
   [[nodiscard]] Held& problem() { return problem_; }
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(budget_, lower_, upper_);
+  }
+
  private:
   void read_row_bounds() {
     lower_.setConstant(-infinite<Scalar>);
