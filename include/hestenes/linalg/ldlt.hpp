@@ -1,129 +1,105 @@
 #pragma once
 
-#include <Eigen/OrderingMethods>
-#include <cmath>
-#include <utility>
-#include <vector>
-
-#include "hestenes/core/sparse.hpp"
+#include "hestenes/linalg/ordering.hpp"
+#include "hestenes/linalg/small_ldlt.hpp"
+#include "hestenes/linalg/supernodes.hpp"
+#include "hestenes/linalg/thin_columns.hpp"
 
 namespace hestenes {
 
-/// The signs of the pivots. They sum to less than the size if the factorisation stopped early.
-struct Inertia {
-  Index positive = 0;
-  Index negative = 0;
-};
-
 /// LDLᵀ of a symmetric, roughly quasi-definite matrix, in an order that the pattern alone fixes.
+/// Short columns are eliminated one by one and the others as dense panels.
 template <Real Scalar>
 class Ldlt {
  public:
+  /// Takes a compressed lower triangle. This is the only call that allocates.
   void analyze(const SparseMatrix<Scalar>& lower) {
-    size_ = static_cast<int>(lower.rows());
-    Eigen::PermutationMatrix<dynamic, dynamic, int> order;
-    Eigen::AMDOrdering<int>()(lower.template selfadjointView<Eigen::Lower>(), order);
-    order_.assign(order.indices().data(), order.indices().data() + size_);
-    std::vector<int> place(size_);
-    for (int k = 0; k < size_; ++k) place[order_[k]] = k;
+    require(lower.rows() == lower.cols() && lower.isCompressed(),
+            "Ldlt needs a square, compressed matrix");
+    size_ = lower.rows();
+    stored_ = lower.nonZeros();
+    if (size_ > largest_small) return analyze_sparse(lower);
+    values_.resize(size_ * size_);
+    entries_ = size_ * (size_ - 1) / 2;
+    flops_ = static_cast<double>(entries_ * (2 * size_ + 5)) / 3;
+  }
+
+  /// Takes new values in the analysed pattern. Stops at a pivot that is zero or not finite, or once
+  /// more than `most_negative` pivots are negative.
+  Inertia factor(const SparseMatrix<Scalar>& lower, Index most_negative) {
+    require(lower.rows() == size_ && lower.nonZeros() == stored_,
+            "Ldlt::factor needs the pattern that analyze saw");
+    detail::PivotCount pivots{most_negative};
+    if (size_ <= largest_small) {
+      detail::factor_small(lower, values_.data(), pivots);
+      return pivots.inertia();
+    }
+    std::fill(values_.begin(), values_.end(), Scalar(0));
+    const Scalar* entries = lower.valuePtr();
+    for (Index p = 0; p < stored_; ++p) values_[slots_[p]] = entries[p];
+    if (thin_.factor(layout_, values_.data(), pivots)) {
+      supernodes_.factor(layout_, values_.data(), pivots);
+    }
+    return pivots.inertia();
+  }
+
+  /// Solves in place, after a factorisation that ran to its end.
+  void solve(View<Scalar> right_side) {
+    require_size("the right side", right_side.size(), size_);
+    Scalar* const x = right_side.data();
+    if (size_ <= largest_small) return detail::solve_small(values_.data(), size_, x);
+    for (Index k = 0; k < size_; ++k) work_[k] = x[layout_.order[k]];
+    thin_.forward(layout_, values_.data(), work_.data());
+    if (layout_.thin < size_) supernodes_.solve(layout_, values_.data(), work_.data());
+    thin_.backward(layout_, values_.data(), work_.data());
+    for (Index k = 0; k < size_; ++k) x[layout_.order[k]] = work_[k];
+  }
+
+  /// Additions, multiplications and divisions in one factorisation.
+  [[nodiscard]] double factor_flops() const { return flops_; }
+  /// Entries of L below the diagonal.
+  [[nodiscard]] Index factor_entries() const { return entries_; }
+
+ private:
+  static constexpr Index largest_small = 20;
+
+  void analyze_sparse(const SparseMatrix<Scalar>& lower) {
     const int* starts = lower.outerIndexPtr();
     const int* rows = lower.innerIndexPtr();
-    row_starts_.assign(size_ + 1, 0);
-    for (int j = 0; j < size_; ++j) {
-      for (int p = starts[j]; p < starts[j + 1]; ++p)
-        ++row_starts_[std::max(place[j], place[rows[p]]) + 1];
+    {
+      const detail::Lists graph = detail::symmetric_graph(static_cast<int>(size_), starts, rows);
+      detail::Elimination elimination =
+          detail::choose_elimination(lower, graph, detail::most_factor_entries);
+      detail::require_factor_fits(elimination.entries + size_);
+      entries_ = elimination.entries;
+      flops_ = elimination.flops();
+      layout_ = detail::FactorLayout(graph, std::move(elimination));
     }
-    for (int k = 0; k < size_; ++k) row_starts_[k + 1] += row_starts_[k];
-    std::vector<int> next = row_starts_;
-    columns_.resize(starts[size_]);
-    sources_.resize(starts[size_]);
+    const detail::Ints place = detail::inverse_order(layout_.order);
+    slots_.resize(stored_);
     for (int j = 0; j < size_; ++j) {
       for (int p = starts[j]; p < starts[j + 1]; ++p) {
-        const int slot = next[std::max(place[j], place[rows[p]])]++;
-        columns_[slot] = std::min(place[j], place[rows[p]]);
-        sources_[slot] = p;
+        require(rows[p] >= j, "Ldlt needs a lower triangle, but an entry lies above the diagonal");
+        const int i = place[rows[p]];
+        slots_[p] = layout_.slot(std::max(i, place[j]), std::min(i, place[j]));
       }
     }
-    parent_.assign(size_, -1);
-    mark_.assign(size_, -1);
-    stack_.resize(size_);
-    starts_.assign(size_ + 1, 0);
-    for (int k = 0; k < size_; ++k) {
-      mark_[k] = k;
-      for (int p = row_starts_[k]; p < row_starts_[k + 1]; ++p) {
-        for (int i = columns_[p]; mark_[i] != k; i = parent_[i]) {
-          if (parent_[i] < 0) parent_[i] = k;
-          ++starts_[i + 1];
-          mark_[i] = k;
-        }
-      }
-    }
-    flops_ = 0;
-    for (int k = 0; k < size_; ++k) {
-      flops_ += static_cast<double>(starts_[k + 1]) * static_cast<double>(starts_[k + 1] + 2);
-      starts_[k + 1] += starts_[k];
-    }
-    ends_ = starts_;
-    rows_.resize(starts_[size_]);
-    values_.resize(starts_[size_]);
-    inverse_.resize(size_);
+    thin_ = detail::ThinColumns(layout_);
+    supernodes_ = detail::Supernodes<Scalar>(layout_);
+    values_.resize(layout_.values + supernodes_.padding);
     work_.resize(size_);
   }
 
-  Inertia factor(const SparseMatrix<Scalar>& lower, Index most_negative) {
-    Inertia inertia;
-    std::fill(work_.begin(), work_.end(), Scalar(0));
-    for (int k = 0; k < size_; ++k) {
-      int top = size_;
-      mark_[k] = k;
-      ends_[k] = starts_[k];
-      for (int p = row_starts_[k]; p < row_starts_[k + 1]; ++p) {
-        work_[columns_[p]] += lower.valuePtr()[sources_[p]];
-        int length = 0;
-        for (int i = columns_[p]; mark_[i] != k; i = parent_[i]) {
-          stack_[length++] = i;
-          mark_[i] = k;
-        }
-        while (length > 0) stack_[--top] = stack_[--length];
-      }
-      Scalar pivot = std::exchange(work_[k], 0);
-      for (; top < size_; ++top) {
-        const int i = stack_[top];
-        const Scalar entry = std::exchange(work_[i], 0);
-        for (Index p = starts_[i]; p < ends_[i]; ++p) work_[rows_[p]] -= values_[p] * entry;
-        rows_[ends_[i]] = k;
-        values_[ends_[i]] = entry * inverse_[i];
-        pivot -= values_[ends_[i]++] * entry;
-      }
-      if (pivot == 0 || !std::isfinite(pivot)) break;
-      ++(pivot > 0 ? inertia.positive : inertia.negative);
-      if (inertia.negative > most_negative) break;
-      inverse_[k] = 1 / pivot;
-    }
-    return inertia;
-  }
-
-  void solve(View<Scalar> right_side) {
-    for (int k = 0; k < size_; ++k) work_[k] = right_side[order_[k]];
-    for (int k = 0; k < size_; ++k) {
-      for (Index p = starts_[k]; p < starts_[k + 1]; ++p) work_[rows_[p]] -= values_[p] * work_[k];
-    }
-    for (int k = size_ - 1; k >= 0; --k) {
-      Scalar sum = work_[k] * inverse_[k];
-      for (Index p = starts_[k]; p < starts_[k + 1]; ++p) sum -= values_[p] * work_[rows_[p]];
-      right_side[order_[k]] = work_[k] = sum;
-    }
-  }
-
-  [[nodiscard]] double factor_flops() const { return flops_; }
-  [[nodiscard]] Index factor_entries() const { return static_cast<Index>(values_.size()); }
-
- private:
-  int size_ = 0;
+  Index size_ = 0;
+  Index stored_ = 0;
+  Index entries_ = 0;
   double flops_ = 0;
-  std::vector<int> order_, row_starts_, columns_, sources_, parent_, mark_, stack_, rows_;
-  std::vector<Index> starts_, ends_;
-  std::vector<Scalar> values_, inverse_, work_;
+  detail::FactorLayout layout_;
+  detail::ThinColumns thin_;
+  detail::Supernodes<Scalar> supernodes_;
+  detail::Ints slots_;  ///< where each stored entry of the matrix goes
+  std::vector<Scalar> values_;
+  std::vector<Scalar> work_;
 };
 
 }  // namespace hestenes
