@@ -1,0 +1,176 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <fstream>
+#include <iterator>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace support {
+
+/// A comma-separated file (RFC 4180) in UTF-8, whose first row names the columns. Blank rows and
+/// the spaces around a field are dropped. Every fault is a std::runtime_error that names its line.
+class Table {
+ public:
+  using Texts = std::vector<std::string>;
+
+  Table(std::string source, std::string_view content) : source_(std::move(source)) {
+    if (content.find('\0') != std::string_view::npos) {
+      fail("is not UTF-8 text; save it as CSV in UTF-8");
+    }
+    if (content.starts_with("\xEF\xBB\xBF")) content.remove_prefix(3);
+    for (int line = 1; !content.empty();) {
+      const int first_line = line;
+      Texts fields = read_row(content, line);
+      if (std::ranges::all_of(fields, &std::string::empty)) continue;
+      names_.empty() ? set_names(std::move(fields)) : add_row(std::move(fields), first_line);
+    }
+    if (lines_.empty()) fail("has no rows of data");
+  }
+
+  [[nodiscard]] Eigen::Index rows() const { return std::ssize(lines_); }
+  [[nodiscard]] const Texts& names() const { return names_; }
+
+  [[nodiscard]] Texts names_starting(std::string_view prefix) const {
+    Texts found;
+    for (const std::string& name : names_) {
+      if (name.starts_with(prefix)) found.push_back(name);
+    }
+    if (found.empty()) fail("has no column whose name starts with '" + std::string(prefix) + "'");
+    return found;
+  }
+
+  [[nodiscard]] const Texts& text(const std::string& name) const {
+    const auto found = std::ranges::find(names_, name);
+    if (found == names_.end()) fail("has no column '" + name + "' in its first row");
+    return columns_[found - names_.begin()];
+  }
+
+  /// True if any field is a number, so that a stray word is an error and not a category.
+  [[nodiscard]] bool is_numeric(const std::string& name) const {
+    return std::ranges::any_of(text(name),
+                               [](const auto& field) { return parse(field).has_value(); });
+  }
+
+  [[nodiscard]] Eigen::VectorXd numbers(const std::string& name) const {
+    const Texts& fields = text(name);
+    Eigen::VectorXd values(rows());
+    for (Eigen::Index row = 0; row < rows(); ++row) {
+      const std::optional<double> value = parse(fields[row]);
+      if (!value) {
+        fail("line " + std::to_string(lines_[row]) + " has '" + fields[row] + "' in column '" +
+             name + "', where a plain number such as -1234.5 is expected");
+      }
+      values[row] = *value;
+    }
+    return values;
+  }
+
+  /// A row for each row of the file, and a column for each name.
+  [[nodiscard]] Eigen::MatrixXd matrix(const Texts& names) const {
+    Eigen::MatrixXd values(rows(), std::ssize(names));
+    for (Eigen::Index j = 0; j < values.cols(); ++j) values.col(j) = numbers(names[j]);
+    return values;
+  }
+
+  /// The distinct texts of a column, sorted.
+  [[nodiscard]] Texts categories(const std::string& name) const {
+    Texts found = text(name);
+    std::ranges::sort(found);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
+  }
+
+  /// A column of 0 and 1 for each category. A test set takes the categories of its training set.
+  [[nodiscard]] Eigen::MatrixXd one_hot(const std::string& name, const Texts& categories) const {
+    const Texts& fields = text(name);
+    return Eigen::MatrixXd::NullaryExpr(
+        rows(), std::ssize(categories),
+        [&](Eigen::Index i, Eigen::Index j) { return fields[i] == categories[j] ? 1.0 : 0.0; });
+  }
+
+  [[nodiscard]] Eigen::MatrixXd one_hot(const std::string& name) const {
+    return one_hot(name, categories(name));
+  }
+
+ private:
+  [[noreturn]] void fail(const std::string& fault) const {
+    throw std::runtime_error(source_ + ": " + fault);
+  }
+
+  static std::optional<double> parse(std::string_view field) {
+    if (field.starts_with('+')) field.remove_prefix(1);
+    double value = 0;
+    const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), value);
+    const bool whole = error == std::errc{} && end == field.data() + field.size();
+    return whole && std::isfinite(value) ? std::optional(value) : std::nullopt;
+  }
+
+  /// Takes one row off the front of `rest`, and counts the lines that it spans.
+  Texts read_row(std::string_view& rest, int& line) const {
+    const int first_line = line;
+    Texts fields(1);
+    bool quoted = false;
+    while (!rest.empty()) {
+      const char next = rest.front();
+      const bool pair = rest.starts_with("\r\n") || (quoted && rest.starts_with("\"\""));
+      rest.remove_prefix(pair ? 2 : 1);
+      const bool ends_line = next == '\n' || next == '\r';
+      if (ends_line) ++line;
+      if (ends_line && !quoted) break;
+      std::string& field = fields.back();
+      if (next == '"' && !pair && (quoted || field.empty())) {
+        quoted = !quoted;
+      } else if (next == ',' && !quoted) {
+        fields.emplace_back();
+      } else if (!field.empty() || (next != ' ' && next != '\t')) {
+        field += next;
+      }
+    }
+    if (quoted) fail("line " + std::to_string(first_line) + " opens a quote that is never closed");
+    for (std::string& field : fields) field.erase(field.find_last_not_of(" \t") + 1);
+    return fields;
+  }
+
+  void set_names(Texts names) {
+    while (names.back().empty()) names.pop_back();
+    if (names.size() == 1) {
+      fail("must begin with column names separated by commas, but begins with '" +
+           names[0].substr(0, 60) + "'");
+    }
+    for (const std::string& name : names) {
+      if (std::ranges::count(names, name) > 1) fail("has two columns named '" + name + "'");
+    }
+    names_ = std::move(names);
+    columns_.resize(names_.size());
+  }
+
+  void add_row(Texts fields, int line) {
+    while (fields.size() > names_.size() && fields.back().empty()) fields.pop_back();
+    if (fields.size() != names_.size()) {
+      fail("line " + std::to_string(line) + " has " + std::to_string(fields.size()) +
+           " fields, but the first row names " + std::to_string(names_.size()) + " columns");
+    }
+    for (std::size_t j = 0; j < fields.size(); ++j) columns_[j].push_back(std::move(fields[j]));
+    lines_.push_back(line);
+  }
+
+  std::string source_;
+  Texts names_;
+  std::vector<Texts> columns_;
+  std::vector<int> lines_;  ///< where each row begins
+};
+
+inline Table read_csv(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::runtime_error(path + ": cannot be opened");
+  return {path, std::string(std::istreambuf_iterator<char>(file), {})};
+}
+
+}  // namespace support
