@@ -114,6 +114,11 @@ class Evaluator {
     return false;
   }
 
+  bool fail_row(std::string_view what, Index row) {
+    non_finite_ = {what, row};
+    return false;
+  }
+
   [[nodiscard]] std::string_view row_name([[maybe_unused]] Index row) const {
     if constexpr (requires { problem_.row_name(row); }) {
       static_assert(!std::is_same_v<decltype(problem_.row_name(row)), std::string>,
@@ -197,8 +202,7 @@ class Evaluator {
   bool fail(std::string_view what, Test is_finite) {
     Index row = 0;
     while (row + 1 < rows_ && is_finite(row)) ++row;
-    non_finite_ = {what, row};
-    return false;
+    return fail_row(what, row);
   }
 
   Held problem_;

@@ -30,6 +30,7 @@ class ActiveSetSteps {
     shift_ = 0;
     radius_ = 10 * (1 + max_norm(work.current.x));
     short_steps_ = 0;
+    softness_ = 1e-9;
   }
 
   Status step(Workspace<Scalar>& work) {
@@ -53,6 +54,9 @@ class ActiveSetSteps {
         continue;
       TRACE("  f %.8e e %.1e del %.1e a %.1e d %.1e y %.1e\n", work.current.objective, to.violation,
             shift_, length, max_norm(move), max_norm(forces_));
+      if (softness_ * max_norm(work.solution.tail(work.rows)) > Scalar(0.1) * standing_.violation &&
+          standing_.violation > 0)
+        softness_ = std::max(Scalar(1e-14), softness_ / 100);
       standing_ = to;
       work.multipliers += length * (forces_.tail(work.rows) - work.multipliers);
       work.update_lagrangian_gradient();
@@ -66,11 +70,17 @@ class ActiveSetSteps {
 
   [[nodiscard]] Scalar softness() const { return softness_; }
   /// The last step needed no shift, so its point is no saddle of the tight constraints.
-  [[nodiscard]] bool convex() const { return shift_ == 0; }
+  [[nodiscard]] bool strict(const Workspace<Scalar>& work) const {
+    for (Index entry = 0; entry < sides_.size(); ++entry) {
+      const Scalar at = value(work, entry);
+      const bool tight = std::min(at - work.lower[entry], work.upper[entry] - at) <= work.tolerance;
+      if (tight && !work.fixed(entry) && std::abs(force(work, entry)) <= work.tolerance)
+        return false;
+    }
+    return shift_ == 0;
+  }
 
  private:
-  static constexpr Scalar softness_ = 1e-9;
-
   static Scalar value(const Workspace<Scalar>& work, Index entry) {
     return entry < work.variables ? work.current.x[entry]
                                   : work.scaled_row(work.current, entry - work.variables);
@@ -229,6 +239,7 @@ class ActiveSetSteps {
   Standing<Scalar> standing_{};
   Scalar shift_ = 0;  ///< δ
   Scalar radius_ = 0;
+  Scalar softness_ = 1e-9;
   int short_steps_ = 0;
   int boosted_ = 0;
 };

@@ -12,6 +12,7 @@ struct BarrierSettings {
   double margin = 1e-2;    ///< how far the start moves inside its bounds
   double largest_gradient = 100;
   bool estimate_multipliers = true;
+  double lead = 1000;
 };
 
 /// The method of multipliers on c(x) − s = 0, with the bounds in a log barrier. Each step is one
@@ -38,6 +39,8 @@ class BarrierSteps {
     estimate_ = work.multipliers;
     barrier_ = settings.barrier;
     softness_ = settings.softness;
+    lead_ = settings.lead;
+    proximity_ = 1;
     barrier_value_ = interior.barrier(0, pull);
     shift_ = least_shift_ = last_shift_ = 0;
     last_mismatch_ = max_norm(interior.mismatch(work));
@@ -57,6 +60,8 @@ class BarrierSteps {
     const Scalar share = search(work, interior);
     work.restore_derivatives();
     work.update_lagrangian_gradient();
+    if (share == 1 && work.held_back(interior.step) * proximity_ > Scalar(0.05) * dual_)
+      proximity_ = std::max(Scalar(TUNE(proxmin, 1e-6)), proximity_ / 100);
     if (share < Scalar(TUNE(shortstep, 0.005))) {
       least_shift_ =
           std::max({Scalar(1e-8), 10 * least_shift_, Scalar(TUNE(shiftjump, 0)) * shift_});
@@ -116,8 +121,8 @@ class BarrierSteps {
     }
     const auto count = static_cast<Scalar>(work.rows + std::ssize(interior.walls) + 1);
     const Scalar unit = std::max(Scalar(1), total / count / 100);
-    const Scalar residual =
-        std::max(max_norm(interior.defect), interior.dual_error(work, pull * barrier_) / unit);
+    dual_ = interior.dual_error(work, pull * barrier_);
+    const Scalar residual = std::max(max_norm(interior.defect), dual_ / unit);
     const auto error = [&] {
       return std::max({residual, (most - barrier_) / unit, (barrier_ - least) / unit});
     };
@@ -139,7 +144,7 @@ class BarrierSteps {
       softness_ = std::max(least_softness, softness_ / (mismatch > last_mismatch_ / 2 ? 100 : 10));
     }
     last_mismatch_ = mismatch;
-    if (!solved || mismatch > 1000 * barrier_) return Status::running;
+    if (!solved || mismatch > lead_ * barrier_) return Status::running;
 
     const Scalar walls =
         std::max(Scalar(30), Scalar(std::ssize(interior.walls)) * 3 /
@@ -163,7 +168,7 @@ class BarrierSteps {
   bool find_direction(Workspace<Scalar>& work, Interior<Scalar>& interior) {
     shift_ = least_shift_;
     for (bool raised = false;; raised = true) {
-      if (interior.factor(work, shift_, softness_)) {
+      if (interior.factor(work, shift_, softness_, proximity_)) {
         const Scalar error = interior.solve(work, Scalar(TUNE(acc, 1e-8)));
         if (error < Scalar(1e-3) || (shift_ > Scalar(1e3) && std::isfinite(error))) {
           if (raised) last_shift_ = shift_;
@@ -316,6 +321,9 @@ class BarrierSteps {
   Scalar barrier_ = 0;   ///< μ
   Scalar softness_ = 0;  ///< σ
   Scalar barrier_value_ = 0;
+  Scalar lead_ = 0;
+  Scalar proximity_ = 1;
+  Scalar dual_ = 0;
   Scalar shift_ = 0;        ///< δ
   Scalar least_shift_ = 0;  ///< grows after short steps, as a trust region would shrink
   Scalar last_shift_ = 0;

@@ -27,7 +27,10 @@ class Filter {
     clear();
   }
 
-  void clear() { count_ = 0; }
+  void clear() {
+    count_ = 0;
+    recent_count_ = 0;
+  }
 
   /// `slope` is the objective's derivative along the full step, of which `length` was taken.
   [[nodiscard]] bool accepts(Standing<Scalar> from, Standing<Scalar> to, Scalar slope,
@@ -39,7 +42,13 @@ class Filter {
     }
     // Near feasibility, a step that promises enough descent must deliver it.
     if (slope < 0 && from.violation <= small_ && length * slope * slope > from.violation) {
-      return objective <= from.objective + Scalar(1e-8) * length * slope;
+      Scalar reference = from.objective;
+      const auto memory = std::size_t(TUNE(memory, 0));
+      for (std::size_t k = 0; k < std::min(recent_count_, memory); ++k)
+        reference = std::max(reference, recent_[k]);
+      if (objective > reference + Scalar(1e-8) * length * slope) return false;
+      if (memory > 0) recent_[recent_count_++ % memory] = from.objective;
+      return true;
     }
     if (objective - from.objective >
         Scalar(TUNE(objinc, 1e5)) * std::max(Scalar(10), std::abs(from.objective)))
@@ -57,6 +66,8 @@ class Filter {
 
   std::array<Standing<Scalar>, capacity> entries_{};
   std::size_t count_ = 0;
+  std::array<Scalar, 20> recent_{};
+  std::size_t recent_count_ = 0;
   Scalar largest_ = 0;
   Scalar small_ = 0;
   Scalar noise_ = 0;

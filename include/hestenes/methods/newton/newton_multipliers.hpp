@@ -12,7 +12,7 @@ template <Problem Held>
 class Steps {
  public:
   using Scalar = ScalarOf<Held>;
-  static constexpr Count default_iterations = 5000;
+  static constexpr Count default_iterations = 30000;
 
   explicit Steps(Held&& problem) : model_(std::forward<Held>(problem)), strategy_(model_) {
     publish();

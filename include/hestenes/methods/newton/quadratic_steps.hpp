@@ -60,7 +60,8 @@ class QuadraticSteps {
       wall.force = force * std::min(Scalar(1), Scalar(TUNE(qfar, 1)) * margin / wall.distance);
     softness_ = TUNE(qsig, 1e-8);
     caution_ = 1;
-    best_ = infinite<Scalar>;
+    best_.setConstant(infinite<Scalar>);
+    proximity_ = TUNE(qdelta, 1);
     since_best_ = 0;
     return true;
   }
@@ -73,16 +74,17 @@ class QuadraticSteps {
     TRACE("  f %.8e e %.1e dual %.1e mu %.1e sig %.1e y %.1e x %.1e c %.0e", work.current.objective,
           max_norm(interior.defect), dual, barrier_, softness_, max_norm(work.multipliers),
           max_norm(work.current.x), caution_);
-    const Scalar error = max_norm(interior.defect) + dual + barrier_;
-    since_best_ = error < Scalar(0.9) * best_ ? 0 : since_best_ + 1;
-    if (since_best_ == 0) best_ = error;
+    const Eigen::Array<Scalar, 3, 1> errors(max_norm(interior.defect), dual, barrier_);
+    const Scalar negligible = Scalar(1e-8) * work.tolerance;
+    since_best_ = (errors < best_ / 2 && errors > negligible).any() ? 0 : since_best_ + 1;
+    best_ = (errors < best_ / 2).select(errors, best_);
     if (since_best_ > int(TUNE(qpatience, 20))) return Status::stalled;
 
     interior.update_stiffness();
     for (Wall<Scalar>& wall : interior.walls) wall.target = 0;
     interior.barrier_gradient.setZero();
     const Scalar accuracy = TUNE(qacc, 1e-8);
-    while (!interior.factor(work, 0, caution_ * softness_, caution_ * Scalar(TUNE(qdelta, 1))) ||
+    while (!interior.factor(work, 0, caution_ * softness_, caution_ * proximity_) ||
            !(interior.solve(work, Scalar(TUNE(qacc0, 1e-4))) < Scalar(TUNE(qbad, 1e-2)))) {
       caution_ *= 100;
       if (caution_ > Scalar(1e5) || work.model->budget().out_of_time()) return Status::stalled;
@@ -145,6 +147,8 @@ class QuadraticSteps {
     const Scalar left = softness_ * max_norm(work.solution.tail(work.rows));
     if (left > Scalar(TUNE(qleft, 0.05)) * max_norm(interior.defect))
       softness_ = std::max(Scalar(TUNE(qsigmin, 1e-13)), softness_ / 10);
+    if (work.held_back(interior.step) * proximity_ > Scalar(TUNE(qleft, 0.05)) * dual)
+      proximity_ = std::max(Scalar(TUNE(proxmin, 1e-6)), proximity_ / 100);
     return Status::running;
   }
 
@@ -162,7 +166,8 @@ class QuadraticSteps {
   Scalar barrier_ = 0;
   Scalar softness_ = 0;
   Scalar caution_ = 1;  ///< multiplies both regularisations once a factorisation has failed
-  Scalar best_ = 0;
+  Eigen::Array<Scalar, 3, 1> best_ = Eigen::Array<Scalar, 3, 1>::Zero();
+  Scalar proximity_ = 1;
   int since_best_ = 0;
 };
 

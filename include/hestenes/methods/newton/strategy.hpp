@@ -21,6 +21,8 @@ class Strategy {
         barrier_(work_.rows),
         certifier_(source),
         origin_(work_.variables),
+        candidate_(work_.variables, work_.rows),
+        candidate_multipliers_(work_.rows),
         multipliers_(Vector<Scalar>::Zero(work_.rows)) {}
 
   /// `origin()` and `multipliers()` hold the start.
@@ -33,6 +35,7 @@ class Strategy {
     verdict_ = Status::stalled;
     found_feasible_ = false;
     passed_ = 0;
+    candidate_.objective = infinite<Scalar>;
     work_.forget();
     work_.trial.x = origin_;
     const bool finite = work_.evaluate_trial();
@@ -48,7 +51,18 @@ class Strategy {
 
   Status step(Model<Scalar>& model) {
     work_.model = &model;
-    Status status = phase_ == Phase::start ? next_phase() : Status::running;
+    if (passed_ > 0 && phase_ != Phase::start && phase_ != Phase::returned) {
+      if (phase_ == Phase::active_set) {
+        candidate_ = work_.current;
+        candidate_multipliers_ = multipliers_;
+        steps_left_ = 0;
+      } else if (converged()) {
+        return return_to_candidate();
+      }
+    }
+    Status status = phase_ == Phase::start      ? next_phase()
+                    : phase_ == Phase::returned ? Status::stalled
+                                                : Status::running;
     while (status == Status::running) {
       status = step_in_phase();
       if (status == Status::running || status == Status::unbounded || model.budget().exhausted())
@@ -56,6 +70,9 @@ class Strategy {
       TRACE("\nphase ended: %s\n", name(status).data());
       if (status == Status::infeasible && !found_feasible_) verdict_ = status;
       if (status == Status::diverged && verdict_ == Status::stalled) verdict_ = status;
+      if (phase_ == Phase::barrier && candidate_.objective < infinite<Scalar>)
+        return return_to_candidate();
+      passed_ = 0;
       status = next_phase();
     }
     work_.restore_derivatives();
@@ -73,11 +90,15 @@ class Strategy {
   }
 
   [[nodiscard]] bool settled() const {
+    if (candidate_.objective < work_.current.objective) return false;
+    return converged();
+  }
+  [[nodiscard]] bool converged() const {
     if (passed_ > int(TUNE(passes, 10))) return true;
     if (phase_ == Phase::barrier) return barrier_.settled(work_, interior_);
     if (phase_ == Phase::quadratic) return interior_.objective_settled(work_);
-    if (phase_ == Phase::start) return warm_ || TUNE(coldstop, 0) > 0;
-    return true;
+    if (phase_ == Phase::start) return warm_;
+    return warm_ || phase_ == Phase::returned || active_set_.strict(work_);
   }
 
   [[nodiscard]] Iterate<Scalar> iterate() const {
@@ -95,7 +116,7 @@ class Strategy {
   [[nodiscard]] Vector<Scalar>& multipliers() { return multipliers_; }
 
  private:
-  enum class Phase { start, active_set, quadratic, barrier };
+  enum class Phase { start, active_set, quadratic, barrier, returned };
 
   struct Attempt {
     BarrierSettings settings;
@@ -103,8 +124,23 @@ class Strategy {
     int steps;
   };
 
+  Status return_to_candidate() {
+    phase_ = Phase::returned;
+    work_.trial.x = candidate_.x;
+    if (!work_.evaluate_trial() || !work_.accept_trial()) return Status::stalled;
+    multipliers_ = candidate_multipliers_;
+    candidate_.objective = infinite<Scalar>;
+    return Status::running;
+  }
+
   Status step_in_phase() {
-    if (steps_left_-- == 0) return Status::stalled;
+    if (steps_left_-- == 0) {
+      // A run that still descends along feasible points goes on.
+      if (phase_ != Phase::barrier || !feasible_ || !(work_.current.objective < milestone_))
+        return Status::stalled;
+      milestone_ = work_.current.objective - Scalar(1e-12) * std::abs(work_.current.objective);
+      steps_left_ = 500;
+    }
     const Status status = phase_ == Phase::barrier     ? barrier_.step(work_, interior_)
                           : phase_ == Phase::quadratic ? quadratic_.step(work_, interior_)
                                                        : active_set_.step(work_);
@@ -139,6 +175,7 @@ class Strategy {
     if (phase_ == Phase::start && (warm_ || size <= Index(TUNE(tiny, 24)))) {
       phase_ = Phase::active_set;
       steps_left_ = int(TUNE(assteps, 40));
+      if (!warm_ && TUNE(aspush, 0) > 0) move_inside(TUNE(aspush, 0), 0);
       work_.choose_scales(100);
       work_.multipliers = work_.objective_scale * multipliers_.cwiseQuotient(work_.row_scales);
       active_set_.start(work_);
@@ -155,20 +192,23 @@ class Strategy {
     }
     const std::array<Attempt, 5> attempts{{
         {{TUNE(mu0, 0.1), TUNE(sig0, 1e-4), TUNE(margin0, 1e-2), TUNE(largest, 100),
-          TUNE(fit, 1) > 0},
+          TUNE(fit, 1) > 0, TUNE(lead, 1000)},
          0,
          int(TUNE(steps0, 1000))},
-        {{1, 1e-1, 1e-1, 1, false}, 0, 500},
-        {{0.1, 1e-8, 1e-2, 100, false}, 0.1, 500},
+        {{1e-3, 1e-10, 1e-2, 100, false, 10}, 0, 500},
+        {{1, 1e-1, 1e-1, 1, false, 10}, 0.1, 500},
         {{10, 1e-4, 0.3, 100, true}, 1, 500},
         {{0.1, 1e-2, 0.1, 10, false}, 3, 500},
     }};
     while (attempt_ < std::min(attempts.size(), std::size_t(TUNE(attempts, 5))) &&
            !work_.model->budget().exhausted()) {
-      const Attempt& attempt = attempts[attempt_++];
+      Attempt attempt = attempts[attempt_++];
+      if (attempt_ == 1 && max_norm(work_.gradient) == 0 && structure.quadratic_objective)
+        attempt.settings = {TUNE(fmu, 0.1), TUNE(fsig, 1e-4), 1e-2, 100, false, TUNE(lead, 1000)};
       if (!move_inside(attempt.settings.margin, attempt.scatter)) continue;
       phase_ = Phase::barrier;
       steps_left_ = attempt.steps;
+      milestone_ = infinite<Scalar>;
       work_.choose_scales(attempt.settings.largest_gradient);
       barrier_.start(work_, interior_, attempt.settings);
       return Status::running;
@@ -195,6 +235,10 @@ class Strategy {
 
   /// In the user's units, and never pushing against a bound that the row does not have.
   void report_multipliers() {
+    if (max_norm(work_.gradient) == 0) {
+      multipliers_.setZero();  // every feasible point is then stationary
+      return;
+    }
     for (Index i = 0; i < work_.rows; ++i) {
       const Scalar multiplier = work_.multipliers[i] * work_.row_scales[i] / work_.objective_scale;
       const Scalar bound = multiplier > 0 ? work_.model->upper()[i] : work_.model->lower()[i];
@@ -209,8 +253,11 @@ class Strategy {
   BarrierSteps<Scalar> barrier_;
   Certifier<Model<Scalar>> certifier_;
   Vector<Scalar> origin_;
+  Sample<Scalar> candidate_;
+  Vector<Scalar> candidate_multipliers_;
   Vector<Scalar> multipliers_;  ///< in the user's units
   Scalar origin_size_ = 1;
+  Scalar milestone_ = 0;
   Scalar first_objective_ = 0;
   Phase phase_ = Phase::start;
   Status verdict_ = Status::stalled;

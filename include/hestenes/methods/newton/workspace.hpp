@@ -144,6 +144,14 @@ class Workspace {
     return least_regularisation[j] / (size * size);
   }
 
+  /// The largest force that the regularisation exerts on a step.
+  [[nodiscard]] Scalar held_back(const Vector<Scalar>& step) const {
+    Scalar largest = 0;
+    for (Index j = 0; j < variables; ++j)
+      largest = std::max(largest, regularisation(j) * std::abs(step[j]));
+    return largest;
+  }
+
   [[nodiscard]] Scalar scaled_row(const Sample<Scalar>& at, Index row) const {
     return row_scales[row] * at.constraints[row];
   }
