@@ -63,7 +63,18 @@ struct Progress : Iterate<Scalar> {
   Residuals<Scalar> residuals;  ///< from the latest stopping test
   bool checked;                 ///< that test was made at this point
   std::span<const Metric> metrics;
+  std::span<const Scalar> lower = {};  ///< the rows' bounds, if the method knows them
+  std::span<const Scalar> upper = {};
 };
+
+namespace detail {
+
+template <Dense Values>
+std::span<const typename Values::Scalar> span_of(const Values& values) {
+  return {values.data(), static_cast<std::size_t>(values.size())};
+}
+
+}  // namespace detail
 
 enum class Control { proceed, stop };
 

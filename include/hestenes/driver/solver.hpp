@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hestenes/driver/best.hpp"
 #include "hestenes/driver/concepts.hpp"
 #include "hestenes/driver/explain.hpp"
 
@@ -32,6 +33,7 @@ class Solver {
   Solver(Held problem, const M& method, const Options& options = {})
       : stepper_(method.stepper(std::forward<Held>(problem))), options_(options) {
     validate(options_);
+    stepper_.budget().restart(options_);
     const Iterate<Scalar> shape = stepper_.iterate();
     result_.x.resize(shape.x.size());
     result_.multipliers.resize(shape.multipliers.size());
@@ -110,10 +112,15 @@ class Solver {
   Outcome take_result() && { return std::move(result_); }
 
   [[nodiscard]] Progress<Scalar> progress() {
-    std::span<const Metric> metrics;
-    if constexpr (requires { stepper_.metrics(); }) metrics = stepper_.metrics();
-    return {stepper_.iterate(), iteration_, stepper_.budget().evaluations(), status_, residuals_,
-            checked_,           metrics};
+    Progress<Scalar> now{
+        stepper_.iterate(), iteration_, stepper_.budget().evaluations(), status_, residuals_,
+        checked_,           {}};
+    if constexpr (requires { stepper_.metrics(); }) now.metrics = stepper_.metrics();
+    if constexpr (requires { stepper_.evaluator(); }) {
+      now.lower = detail::span_of(stepper_.evaluator().lower());
+      now.upper = detail::span_of(stepper_.evaluator().upper());
+    }
+    return now;
   }
 
   /// Change its data here between solves. Sizes and sparsity patterns stay as they were set up.
@@ -134,10 +141,8 @@ class Solver {
   template <class Archive>
   void serialize(Archive& archive) {
     archive(stepper_, tolerance_, max_iterations_, iteration_, status_, started_, checked_);
-    archive(result_.x, result_.objective, result_.multipliers, result_.constraints);
-    for (Residuals<Scalar>* each : {&residuals_, &result_.residuals}) {
-      archive(each->feasibility, each->stationarity, each->complementarity, each->violation);
-    }
+    detail::serialize_residuals(archive, residuals_);
+    detail::serialize_best(archive, result_);
   }
 
  private:
@@ -172,15 +177,7 @@ class Solver {
   void check() {
     residuals_ = stepper_.check();
     checked_ = true;
-    if (improves(stepper_.iterate().objective)) keep();
-  }
-
-  [[nodiscard]] bool improves(Scalar objective) const {
-    const Residuals<Scalar>& best = result_.residuals;
-    if (best.feasibility <= tolerance_) {
-      return residuals_.feasibility <= tolerance_ && objective <= result_.objective;
-    }
-    return residuals_.feasibility <= tolerance_ || residuals_.violation <= best.violation;
+    if (detail::improves(stepper_.iterate().objective, residuals_, result_, tolerance_)) keep();
   }
 
   void keep() {

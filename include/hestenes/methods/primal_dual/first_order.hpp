@@ -121,23 +121,33 @@ class FirstOrder {
     return true;
   }
 
-  /// Moves to the point in `spare_` if its values are finite.
-  Status move_to_spare() {
-    Scalar objective = 0;
-    forward_ = Forward::elsewhere;
-    if (!evaluator_.evaluate(spare_, objective, spare_rows_)) [[unlikely]] {
-      if (budget().exhausted()) {
-        forward_ = Forward::here;
-        return budget().status();
-      }
-      overstepped_ = true;
-      return failure(max_norm(spare_));
+  /// Evaluates the point in `spare_`, with its rows in `spare_rows_`.
+  bool try_spare(Scalar& objective) {
+    if (evaluator_.evaluate(spare_, objective, spare_rows_)) [[likely]] {
+      forward_ = Forward::elsewhere;
+      return true;
     }
+    if (!budget().exhausted()) forward_ = Forward::elsewhere;
+    return false;
+  }
+
+  /// Moves to the point of the last `try_spare`.
+  void accept_spare(Scalar objective) {
     x_.swap(spare_);
     constraints_.swap(spare_rows_);
     objective_ = objective;
     forward_ = Forward::here;
-    derived_ = overstepped_ = false;
+    derived_ = false;
+  }
+
+  Status move_to_spare() {
+    Scalar objective = 0;
+    if (!try_spare(objective)) [[unlikely]] {
+      if (budget().exhausted()) return budget().status();
+      overstepped_ = true;
+      return failure(max_norm(spare_));
+    }
+    accept_spare(objective);
     return Status::running;
   }
 
@@ -160,11 +170,11 @@ class FirstOrder {
     Residuals<Scalar> residuals = measure(multipliers);
     if (residuals.within(tolerance_) && !repeats()) residuals.stationarity = infinite<Scalar>;
     if (budget().exhausted()) forward_ = Forward::elsewhere;
-    if (cadence_.due(iteration_)) {
+    if (cadence_.due(iteration_) && ended_ == Status::running) {
       ended_ = watch_.verdict(iteration_, at(multipliers), residuals, tolerance_);
       if (ended_ == Status::stalled && may_rest) ended_ = Status::running;
-      cadence_.record(iteration_, residuals.worst() / tolerance_);
     }
+    cadence_.record(iteration_, residuals.worst() / tolerance_);
     return residuals;
   }
 
@@ -172,7 +182,7 @@ class FirstOrder {
   void serialize_point(Archive& archive) {
     archive(evaluator_, x_, objective_, constraints_, tolerance_, iteration_, ended_, noisy_,
             overstepped_, cadence_, watch_);
-    if (forward_ == Forward::here) forward_ = Forward::unknown;
+    forward_ = Forward::unknown;
     derived_ = false;
   }
 
