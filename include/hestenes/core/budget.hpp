@@ -12,6 +12,11 @@ class Budget {
  public:
   void restart(const Options& options) {
     evaluations_ = 0;
+    extend(options);
+  }
+
+  /// Takes new limits and restarts the clock, but keeps the count.
+  void extend(const Options& options) {
     max_evaluations_ = options.max_evaluations;
     seconds_ = options.time_limit;
     status_ = Status::running;

@@ -41,15 +41,20 @@ class Slopes {
 
  private:
   bool probe(Evaluator& evaluator, const Iterate<Scalar>& at, Scalar length, Point& trial) {
-    // Golden-ratio fractions, moved to ±[0.5, 1]: no simple combination of them cancels.
-    double fraction = 0;
-    for (Index j = 0; j < at.x.size(); ++j) {
-      fraction += 0.6180339887498949;
-      if (fraction >= 1) fraction -= 1;
-      const auto entry =
-          static_cast<Scalar>(fraction < 0.5 ? -std::sqrt(0.25 + fraction) : fraction);
+    const auto displaced = [&](Index j) {
+      // Golden-ratio fractions, spread over ±[0.5, 1]: no simple combination of them cancels.
+      const double turns = 0.6180339887498949 * static_cast<double>(j + 1);
+      const double fraction = turns - static_cast<double>(static_cast<Index>(turns));
+      const double entry = fraction < 0.5 ? -std::sqrt(0.25 + fraction) : fraction;
       const Scalar unit = std::max(Scalar(1), 1024 * epsilon<Scalar> * std::abs(at.x[j]));
-      trial[j] = at.x[j] + length * entry * unit;
+      return at.x[j] + length * static_cast<Scalar>(entry) * unit;
+    };
+    for (Index j = 0; j < trial.size(); ++j) trial[j] = displaced(j);
+    // A step that leaves the set is mirrored in it, so that variables on a bound move too.
+    evaluator.set().project(trial);
+    for (Index j = 0; j < trial.size(); ++j) {
+      const Scalar mirrored = 2 * trial[j] - displaced(j);
+      if (std::abs(mirrored - at.x[j]) > std::abs(trial[j] - at.x[j])) trial[j] = mirrored;
     }
     evaluator.set().project(trial);
     const Scalar step = max_norm(trial - at.x);

@@ -71,8 +71,7 @@ class BarrierSteps {
     return least_shift_ > Scalar(1e12) ? Status::stalled : Status::running;
   }
 
-  [[nodiscard]] bool settled(const Workspace<Scalar>& work,
-                             const Interior<Scalar>& interior) const {
+  [[nodiscard]] bool settled(Workspace<Scalar>& work, const Interior<Scalar>& interior) const {
     return floored_ > 1 || interior.objective_settled(work);
   }
 

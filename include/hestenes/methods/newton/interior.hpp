@@ -194,10 +194,12 @@ class Interior {
 
   /// True when the objective can fall little more: the gap and the price of the violation are
   /// both within the tolerance.
-  [[nodiscard]] bool objective_settled(const Workspace<Scalar>& work) const {
+  [[nodiscard]] bool objective_settled(Workspace<Scalar>& work) const {
+    dual_error(work, 0);
     const Scalar size = std::max(std::min(Scalar(1), work.objective_scale),
                                  work.objective_scale * std::abs(work.current.objective));
-    return gap() + std::abs(work.multipliers.dot(mismatch(work))) <=
+    return gap() + std::abs(work.right_side.dot(step)) +
+               std::abs(work.multipliers.dot(mismatch(work))) <=
            Scalar(TUNE(gaptol, 1)) * work.tolerance * size;
   }
 

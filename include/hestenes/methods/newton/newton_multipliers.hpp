@@ -47,7 +47,7 @@ class Steps {
     return metrics_;
   }
 
-  [[nodiscard]] bool settled() const { return strategy_.settled(); }
+  [[nodiscard]] bool settled() { return strategy_.settled(); }
   [[nodiscard]] Budget& budget() { return model_.budget(); }
   [[nodiscard]] Evaluator<Held>& evaluator() { return model_.evaluator(); }
 

@@ -89,11 +89,11 @@ class Strategy {
     return residuals;
   }
 
-  [[nodiscard]] bool settled() const {
+  [[nodiscard]] bool settled() {
     if (candidate_.objective < work_.current.objective) return false;
     return converged();
   }
-  [[nodiscard]] bool converged() const {
+  [[nodiscard]] bool converged() {
     if (passed_ > int(TUNE(passes, 10))) return true;
     if (phase_ == Phase::barrier) return barrier_.settled(work_, interior_);
     if (phase_ == Phase::quadratic) return interior_.objective_settled(work_);
@@ -200,9 +200,12 @@ class Strategy {
         {{10, 1e-4, 0.3, 100, true}, 1, 500},
         {{0.1, 1e-2, 0.1, 10, false}, 3, 500},
     }};
-    while (attempt_ < std::min(attempts.size(), std::size_t(TUNE(attempts, 5))) &&
-           !work_.model->budget().exhausted()) {
-      Attempt attempt = attempts[attempt_++];
+    const std::size_t most = structure.linear_rows && verdict_ == Status::infeasible ? 2
+                             : size <= 200                                           ? 17
+                                                                                     : 5;
+    while (attempt_ < most && !work_.model->budget().exhausted()) {
+      Attempt attempt = attempts[attempt_ < 2 ? attempt_ : 2 + (attempt_ - 2) % 3];
+      ++attempt_;
       if (attempt_ == 1 && max_norm(work_.gradient) == 0 && structure.quadratic_objective)
         attempt.settings = {TUNE(fmu, 0.1), TUNE(fsig, 1e-4), 1e-2, 100, false, TUNE(lead, 1000)};
       if (!move_inside(attempt.settings.margin, attempt.scatter)) continue;
