@@ -22,6 +22,7 @@
 #include "hestenes/dual/augmented_lagrangian.hpp"
 #include "hestenes/dual/concepts.hpp"
 #include "hestenes/dual/dual_state.hpp"
+#include "hestenes/dual/dynamic_barrier.hpp"
 #include "hestenes/dual/gradient_ascent.hpp"
 #include "hestenes/dual/grouped.hpp"
 #include "hestenes/dual/optimistic_ascent.hpp"
