@@ -44,7 +44,7 @@ class BarrierSteps {
     barrier_value_ = interior.barrier(0, pull);
     shift_ = least_shift_ = last_shift_ = 0;
     last_mismatch_ = max_norm(interior.mismatch(work));
-    idle_ = stuck_ = floored_ = 0;
+    blocked_ = raises_ = idle_ = stuck_ = floored_ = 0;
     filter_.start(interior.mismatch(work).template lpNorm<1>(), work.model->precision());
   }
 
@@ -128,6 +128,13 @@ class BarrierSteps {
     TRACE("  f %.8e e %.1e err %.1e mu %.1e sig %.1e del %.1e y %.1e x %.1e",
           work.current.objective, mismatch, error(), barrier_, softness_, shift_,
           max_norm(work.multipliers), max_norm(work.current.x));
+    if (blocked_ >= TUNE(blocks, 3) && raises_ < TUNE(raises, 10) && error() > 100 * barrier_) {
+      blocked_ = 0;
+      ++raises_;
+      barrier_ *= TUNE(raise, 10);
+      filter_.clear();
+      return Status::running;
+    }
     const bool idle = idle_ >= 3;
     const Scalar enough = TUNE(kappa, 10);
     const bool solved = idle || error() <= enough * barrier_;
@@ -171,12 +178,14 @@ class BarrierSteps {
         const Scalar error = interior.solve(work, Scalar(TUNE(acc, 1e-8)));
         if (error < Scalar(1e-3) || (shift_ > Scalar(1e3) && std::isfinite(error))) {
           if (raised) last_shift_ = shift_;
+
           return true;
         }
       }
       if (shift_ > Scalar(1e30) || work.model->budget().out_of_time()) return false;
       const Scalar first = last_shift_ > 0 ? last_shift_ / 3 : Scalar(1e-4);
-      shift_ = raised ? shift_ * (last_shift_ > 0 ? 8 : 100) : std::max(first, 8 * shift_);
+      shift_ =
+          raised ? shift_ * (last_shift_ > 0 ? TUNE(grow, 4) : 100) : std::max(first, 8 * shift_);
     }
   }
 
@@ -235,6 +244,7 @@ class BarrierSteps {
   Scalar search(Workspace<Scalar>& work, Interior<Scalar>& interior) {
     const Scalar reach = std::clamp(1 - barrier_, Scalar(0.99), Scalar(1 - 1e-10));
     const StepLengths<Scalar> longest = interior.limits(reach);
+    blocked_ = longest.primal < TUNE(blocklen, 0.1) ? blocked_ + 1 : 0;
     const Trial from = judge(work, interior, work.current, 0);
     const auto multiplier_step = work.solution.tail(work.rows);
     const auto move = interior.step.head(work.variables);
@@ -327,6 +337,8 @@ class BarrierSteps {
   Scalar least_shift_ = 0;  ///< grows after short steps, as a trust region would shrink
   Scalar last_shift_ = 0;
   Scalar last_mismatch_ = 0;
+  int blocked_ = 0;
+  int raises_ = 0;
   int idle_ = 0;     ///< steps in a row that did not move
   int stuck_ = 0;    ///< updates in a row at the largest penalty without less violation
   int floored_ = 0;  ///< subproblems solved at the smallest barrier

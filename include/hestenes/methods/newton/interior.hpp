@@ -16,7 +16,6 @@ struct Wall {
   Scalar force;     ///< the multiplier z > 0
   Scalar target;    ///< the step aims at t·z = target
   Scalar force_step;
-  Scalar earlier = 0;
 };
 
 template <Real Scalar>

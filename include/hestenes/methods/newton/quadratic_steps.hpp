@@ -51,13 +51,13 @@ class QuadraticSteps {
     work.trial.x = value.head(variables);
     interior.slacks = value.tail(work.rows);
     if (!work.evaluate_trial() || !work.accept_trial()) return false;
-    if (TUNE(qy, 0) > 0) work.multipliers = work.solution.tail(work.rows);
+
     work.update_lagrangian_gradient();
     interior.start(work);
     const Scalar force =
-        std::max(Scalar(1), Scalar(TUNE(qforce, 1)) * max_norm(work.lagrangian_gradient));
+        std::max(Scalar(1), Scalar(TUNE(qforce, 0.1)) * max_norm(work.lagrangian_gradient));
     for (Wall<Scalar>& wall : interior.walls)
-      wall.force = force * std::min(Scalar(1), Scalar(TUNE(qfar, 1)) * margin / wall.distance);
+      wall.force = force * std::min(Scalar(1), Scalar(TUNE(qfar, 10)) * margin / wall.distance);
     softness_ = TUNE(qsig, 1e-8);
     caution_ = 1;
     best_.setConstant(infinite<Scalar>);
@@ -83,11 +83,12 @@ class QuadraticSteps {
     interior.update_stiffness();
     for (Wall<Scalar>& wall : interior.walls) wall.target = 0;
     interior.barrier_gradient.setZero();
+    caution_ = std::max(Scalar(1), caution_ / Scalar(TUNE(qrelief, 4)));
     const Scalar accuracy = TUNE(qacc, 1e-8);
     while (!interior.factor(work, 0, caution_ * softness_, caution_ * proximity_) ||
            !(interior.solve(work, Scalar(TUNE(qacc0, 1e-4))) < Scalar(TUNE(qbad, 1e-2)))) {
       caution_ *= 100;
-      if (caution_ > Scalar(1e5) || work.model->budget().out_of_time()) return Status::stalled;
+      if (caution_ > Scalar(1e8) || work.model->budget().out_of_time()) return Status::stalled;
     }
     StepLengths<Scalar> lengths = interior.limits(1);
     if (!interior.walls.empty()) {
@@ -96,8 +97,11 @@ class QuadraticSteps {
       const Scalar ratio = std::min(Scalar(1), predicted / count / barrier_);
       const Scalar floor = Scalar(TUNE(qfloor, 1e-3)) * work.tolerance *
                            std::min(Scalar(1), work.objective_scale) / count;
-      const Scalar target =
-          std::max(ratio * ratio * ratio * barrier_, std::min(floor, barrier_ / 10));
+      const Scalar price =
+          Scalar(TUNE(qcouple, 0.01)) *
+          std::abs((work.multipliers + work.solution.tail(work.rows)).dot(interior.defect));
+      const Scalar target = std::max({ratio * ratio * ratio * barrier_, floor,
+                                      std::min(Scalar(TUNE(qcap, 10)) * barrier_, price / count)});
       const Scalar weight = std::min(lengths.primal, lengths.dual) < TUNE(qdamp, 0.1)
                                 ? lengths.primal * lengths.dual
                                 : 1;
@@ -105,38 +109,11 @@ class QuadraticSteps {
         wall.target = target - weight * interior.distance_step(wall) * wall.force_step;
       }
       const Scalar reach =
-          std::clamp(1 - ratio, Scalar(TUNE(qreach, 0.99)), Scalar(TUNE(qreachmax, 0.9999)));
+          std::clamp(1 - ratio, Scalar(TUNE(qreach, 0.995)), Scalar(TUNE(qreachmax, 0.9999)));
       interior.update_barrier_gradient(0);
       if (!std::isfinite(interior.solve(work, accuracy))) return Status::stalled;
       lengths = interior.limits(reach);
-      for (int round = 0; round < int(TUNE(qgondzio, 0)) &&
-                          std::min(lengths.primal, lengths.dual) < TUNE(qgstop, 0.7);
-           ++round) {
-        const StepLengths<Scalar> hoped{std::min(Scalar(1), lengths.primal + Scalar(0.3)),
-                                        std::min(Scalar(1), lengths.dual + Scalar(0.3))};
-        for (Wall<Scalar>& wall : interior.walls) {
-          const Scalar reached = product(interior, wall, hoped);
-          wall.earlier = wall.target;
-          wall.target +=
-              std::max(std::clamp(reached, target / 10, 10 * target) - reached, -10 * target);
-        }
-        interior.update_barrier_gradient(0);
-        const bool finite = std::isfinite(interior.solve(work, accuracy));
-        const StepLengths<Scalar> centred = interior.limits(reach);
-        if (finite && centred.primal + centred.dual >= lengths.primal + lengths.dual) {
-          const bool gained = centred.primal + centred.dual > lengths.primal + lengths.dual + 0.1;
-          lengths = centred;
-          if (gained) continue;
-          break;
-        }
-        for (Wall<Scalar>& wall : interior.walls) wall.target = wall.earlier;
-        interior.update_barrier_gradient(0);
-        interior.solve(work, accuracy);
-        interior.limits(reach);
-        break;
-      }
     }
-    if (TUNE(qsame, 0) > 0) lengths.primal = lengths.dual = std::min(lengths.primal, lengths.dual);
     TRACE(" a %.1e %.1e\n", lengths.primal, lengths.dual);
     work.trial.x = work.current.x + lengths.primal * interior.step.head(work.variables);
     if (!work.evaluate_trial() || !work.accept_trial()) return Status::stalled;

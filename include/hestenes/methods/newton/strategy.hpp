@@ -191,14 +191,14 @@ class Strategy {
       }
     }
     const std::array<Attempt, 5> attempts{{
-        {{TUNE(mu0, 0.1), TUNE(sig0, 1e-4), TUNE(margin0, 1e-2), TUNE(largest, 100),
+        {{TUNE(mu0, 0.1), TUNE(sig0, 1e-8), TUNE(margin0, 1e-2), TUNE(largest, 100),
           TUNE(fit, 1) > 0, TUNE(lead, 1000)},
          0,
          int(TUNE(steps0, 1000))},
-        {{1e-3, 1e-10, 1e-2, 100, false, 10}, 0, 500},
-        {{1, 1e-1, 1e-1, 1, false, 10}, 0.1, 500},
+        {{0.1, 1e-4, 1e-2, 100, true, 100}, 0, 500},
+        {{1e-3, 1e-10, 1e-2, 100, false, 10}, 0.1, 500},
         {{10, 1e-4, 0.3, 100, true}, 1, 500},
-        {{0.1, 1e-2, 0.1, 10, false}, 3, 500},
+        {{1, 1e-1, 0.1, 1, false, 10}, 3, 500},
     }};
     const std::size_t most = structure.linear_rows && verdict_ == Status::infeasible ? 2
                              : size <= 200                                           ? 17
@@ -207,7 +207,7 @@ class Strategy {
       Attempt attempt = attempts[attempt_ < 2 ? attempt_ : 2 + (attempt_ - 2) % 3];
       ++attempt_;
       if (attempt_ == 1 && max_norm(work_.gradient) == 0 && structure.quadratic_objective)
-        attempt.settings = {TUNE(fmu, 0.1), TUNE(fsig, 1e-4), 1e-2, 100, false, TUNE(lead, 1000)};
+        attempt.settings = {TUNE(fmu, 0.1), TUNE(fsig, 1e-8), 1e-2, 100, false, TUNE(lead, 1000)};
       if (!move_inside(attempt.settings.margin, attempt.scatter)) continue;
       phase_ = Phase::barrier;
       steps_left_ = attempt.steps;
