@@ -52,15 +52,17 @@ class Solver {
     return finish(observers...);
   }
 
-  /// Runs from the current state to the end. A run that an observer stopped goes on, and so does
-  /// one at its iteration limit if `options()` now allows more.
+  /// Runs from the current state to the end. A run that an observer or max_iterations ended goes
+  /// on, as far as `options()` now allows. The counts carry on, and the time limit starts again.
   template <Observer<Scalar>... Observers>
   const Outcome& resume(Observers&&... observers) {
     require(started_, "resume() needs a start() first");
     validate(options_);
-    max_iterations_ = options_.max_iterations.value_or(Steps::default_iterations);
-    if (status_ == Status::stopped || status_ == Status::iteration_limit ||
-        status_ == Status::running) {
+    // A method that ran out of evaluations or time may have stopped in the middle of a step.
+    if (status_ == Status::running || status_ == Status::stopped ||
+        status_ == Status::iteration_limit) {
+      max_iterations_ = options_.max_iterations.value_or(Steps::default_iterations);
+      stepper_.budget().extend(options_);
       status_ = iteration_ < max_iterations_ ? Status::running : Status::iteration_limit;
     }
     return finish(observers...);

@@ -8,7 +8,7 @@
 namespace hestenes::detail {
 
 /// When to run the stopping test, which costs about as much as three first-order steps. The wait
-/// doubles from test to test, but ends where the residual's rate so far would reach the tolerance.
+/// grows from test to test, but ends where the residual's rate so far would reach the tolerance.
 class Cadence {
  public:
   /// A positive `every` fixes the wait.
@@ -22,7 +22,7 @@ class Cadence {
   void record(Count iteration, double excess) {
     if (!due(iteration)) return;
     const Count longest = excess < near ? longest_near : longest_far;
-    auto wait = static_cast<double>(std::min(std::max(2 * wait_, first_wait), longest));
+    auto wait = static_cast<double>(std::min(std::max(4 * wait_, first_wait), longest));
     if (excess > 1 && excess < excess_ && excess_ < infinity) {
       const double rate = std::log(excess_ / excess) / static_cast<double>(iteration - last_);
       wait = std::min(wait, 1 + std::log(excess) / rate);
@@ -39,7 +39,7 @@ class Cadence {
 
  private:
   static constexpr double near = 100;
-  static constexpr Count first_wait = 8;
+  static constexpr Count first_wait = 16;
   static constexpr Count longest_near = 32;
   static constexpr Count longest_far = 256;
 

@@ -94,6 +94,19 @@ class FirstOrder {
     return ended_ == Status::running && (forward_ == Forward::here || return_to_x());
   }
 
+  /// Repeats the forward pass at x.
+  bool return_to_x() {
+    Scalar objective = 0;
+    if (forward_ == Forward::unknown) {
+      // After a checkpoint. Uncounted, so that saving changes no number in the result.
+      static_cast<void>(evaluator_.problem().evaluate(x_, spare_rows_));
+    } else if (!evaluator_.evaluate(x_, objective, spare_rows_)) {
+      return false;
+    }
+    forward_ = Forward::here;
+    return true;
+  }
+
   /// Why `open_step` failed.
   [[nodiscard]] Status ended() const {
     return ended_ == Status::running ? Status::evaluation_error : ended_;
@@ -203,18 +216,6 @@ class FirstOrder {
   bool derived_ = false;
 
  private:
-  bool return_to_x() {
-    Scalar objective = 0;
-    if (forward_ == Forward::unknown) {
-      // After a checkpoint. Uncounted, so that saving changes no number in the result.
-      static_cast<void>(evaluator_.problem().evaluate(x_, spare_rows_));
-    } else if (!evaluator_.evaluate(x_, objective, spare_rows_)) {
-      return false;
-    }
-    forward_ = Forward::here;
-    return true;
-  }
-
   Residuals<Scalar> measure(const Rows& multipliers) {
     const Iterate<Scalar> point = at(multipliers);
     if (forward_ == Forward::here || return_to_x()) {

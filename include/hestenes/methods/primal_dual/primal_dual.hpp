@@ -3,6 +3,7 @@
 #include "hestenes/driver/solver.hpp"
 #include "hestenes/methods/primal_dual/corrected_descent.hpp"
 #include "hestenes/methods/primal_dual/descent_ascent.hpp"
+#include "hestenes/methods/primal_dual/self_tuning.hpp"
 
 namespace hestenes {
 
@@ -11,11 +12,22 @@ struct PrimalDualOptions {
   Count check_every = 0;
 };
 
+/// Stands for both policies of a `PrimalDual` that was given none.
+struct SelfTuning {};
+
 /// A single-loop method: one evaluation and one gradient an iteration, from any primal optimizer
-/// and any `DualUpdater` or `MoveCorrector`.
-template <class Optimizer, class Updater>
+/// and any `DualUpdater` or `MoveCorrector`. `PrimalDual()` chooses its own steps and penalties,
+/// for smooth problems with exact gradients.
+template <class Optimizer = SelfTuning, class Updater = SelfTuning>
 class PrimalDual {
+  static constexpr bool self_tuning =
+      std::same_as<Optimizer, SelfTuning> && std::same_as<Updater, SelfTuning>;
+
  public:
+  PrimalDual() requires self_tuning : PrimalDual(PrimalDualOptions{}) {}
+  explicit PrimalDual(PrimalDualOptions options) requires self_tuning
+      : PrimalDual({}, {}, options) {}
+
   PrimalDual(Optimizer optimizer, Updater updater, PrimalDualOptions options = {})
       : optimizer_(std::move(optimizer)), updater_(std::move(updater)), options_(options) {
     require(options.check_every >= 0, "check_every must be at least 0");
@@ -27,10 +39,12 @@ class PrimalDual {
                   "PrimalDual needs a problem with variables(), rows(), row_bounds, evaluate, and "
                   "derivatives or lagrangian_gradient");
     using Scalar = ScalarOf<Held>;
-    static_assert(PrimalOptimizer<Optimizer, Scalar>,
+    static_assert(self_tuning || PrimalOptimizer<Optimizer, Scalar>,
                   "PrimalDual's first argument needs `prepare<Scalar>(variables) const`, which "
                   "returns an object with step(x, gradient) and reset()");
-    if constexpr (DualUpdater<Updater, Scalar>) {
+    if constexpr (self_tuning) {
+      return detail::SelfTuningStepper<Held>(std::forward<Held>(problem), options_.check_every);
+    } else if constexpr (DualUpdater<Updater, Scalar>) {
       return detail::DescentAscent<Held, Optimizer, Updater>(
           std::forward<Held>(problem), optimizer_, updater_, options_.check_every);
     } else {
