@@ -5,8 +5,7 @@
 #include "support/catch.hpp"
 #include "support/checks.hpp"
 
-namespace hestenes::testing {
-namespace {
+namespace hestenes::testing::factorisation {
 
 template <Real Scalar = double>
 void check_factorisation(const Saddle& saddle) {
@@ -86,5 +85,4 @@ TEST_CASE("Ldlt names its misuse") {
   CHECK(rejects([&] { ldlt.solve(x); }, "right side"));
 }
 
-}  // namespace
-}  // namespace hestenes::testing
+}  // namespace hestenes::testing::factorisation

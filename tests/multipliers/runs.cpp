@@ -1,0 +1,134 @@
+#include "hestenes/driver/solver.hpp"
+#include "hestenes/inner/conjugate_gradient.hpp"
+#include "hestenes/inner/truncated_newton.hpp"
+#include "hestenes/methods/multipliers/method_of_multipliers.hpp"
+#include "hestenes/primal/adam.hpp"
+#include "hestenes/sets/ball.hpp"
+#include "hestenes/sets/simplex.hpp"
+#include "multipliers/formulas.hpp"
+#include "support/allocations.hpp"
+#include "support/catch.hpp"
+
+namespace hestenes::testing::runs {
+
+template <class P, class M>
+void check_hs71(const M& method) {
+  auto problem = hs71<P>();
+  Solver<P&, M> solver(problem, method);
+  const Eigen::Vector4d start(1, 5, 5, 1);
+  CHECK(allocations_in([&] { solver.solve(start); }) == 0);
+  INFO(solver.result());
+  CHECK(solver.result().solved());
+  CHECK(std::abs(solver.result().objective - 17.0140173) < 1e-4);
+  CHECK(distance(solver.result().multipliers, {0.1614686, -0.5522937}) < 1e-4);
+  CHECK_FALSE(problem.strayed);
+}
+
+TEST_CASE("Every inner solver reaches the optimum without allocating") {
+  check_hs71<WithJacobian>(MethodOfMultipliers());
+  check_hs71<WithProducts>(MethodOfMultipliers());
+  check_hs71<WithJacobian>(MethodOfMultipliers(ConjugateGradient()));
+  check_hs71<WithJacobian>(MethodOfMultipliers(TruncatedNewton()));
+  check_hs71<WithJacobian>(MethodOfMultipliers(Adam({.step = 0.1})));
+}
+
+TEST_CASE("The quadratic penalty needs a far higher penalty than the multipliers do") {
+  auto problem = three_kinds_of_row<WithJacobian>();
+  const auto last_penalty = [&](const auto& method) {
+    double penalty = 0;
+    const auto result = solve(problem, vector({0, 0, 0}), method, {},
+                              [&](const Progress<double>& now) { penalty = now.metrics[0].value; });
+    CHECK(result.solved());
+    CHECK(distance(result.multipliers, {4, -2, -6}) < 1e-4);
+    return penalty;
+  };
+  CHECK(last_penalty(QuadraticPenalty()) > 1e6);
+  CHECK(last_penalty(MethodOfMultipliers()) < 1e3);
+}
+
+TEST_CASE("Sets other than boxes are honoured") {
+  WithProducts problem(3, {up_to(0.5)}, [](auto* x, auto* c) {
+    c[0] = x[0];
+    return square(x[0] - 4.0) + square(x[1] - 3.0) + square(x[2]);
+  });
+  problem.within(Ball(1.3));
+  const auto ball = solve(problem, vector({9, 9, 9}), MethodOfMultipliers());
+  CHECK(ball.solved());
+  CHECK(distance(ball.x, {0.5, 1.2, 0}) < 1e-5);
+  problem.within(Simplex());
+  const auto simplex = solve(problem, vector({0, 0, 1}), MethodOfMultipliers());
+  CHECK(simplex.solved());
+  CHECK(distance(simplex.x, {0.5, 0.5, 0}) < 1e-5);
+  CHECK(distance(simplex.multipliers, {2}) < 1e-4);
+  CHECK_FALSE(problem.strayed);
+}
+
+TEST_CASE("Warm starts help, and nothing stale survives a run") {
+  double first_state = 3;
+  WithJacobian problem(3, {up_to(1)}, [&](auto* u, auto* c) {
+    c[0] = first_state + u[0] + u[1] + u[2];
+    return square(first_state + u[0]) + square(first_state + u[0] + u[1]) + square(c[0]) +
+           square(u[0]) + square(u[1]) + square(u[2]);
+  });
+  problem.within(vector({-1, -1, -1}), vector({1, 1, 1}));
+  Solver<WithJacobian&, MethodOfMultipliers<>> solver(problem);
+  const Eigen::Vector3d origin(0, 0, 0);
+  const auto cold = solver.solve(origin);
+  CHECK(distance(cold.x, {-1, -1, -0.5}) < 1e-5);
+  CHECK(solver.solve(cold).iterations == 0);
+
+  first_state = 3.01;
+  const Count warm = solver.solve(cold).evaluations;
+  CHECK(distance(solver.result().x, {-1, -1, -0.505}) < 1e-5);
+  CHECK(warm < solver.solve(origin).evaluations);
+
+  first_state = 10;
+  const auto failed = solver.solve(origin);
+  CHECK(failed.status == Status::infeasible);
+  CHECK(distance(failed.x, {-1, -1, -1}) == 0);
+  first_state = std::nan("");
+  CHECK(solver.solve(origin).status == Status::evaluation_error);
+  first_state = 3;
+  CHECK(solver.solve(origin).x == cold.x);
+  CHECK(solver.result().evaluations == cold.evaluations);
+  CHECK(std::abs(solver.solve(failed).objective - 7.5) < 1e-5);
+  CHECK(solver.result().solved());
+}
+
+TEMPLATE_TEST_CASE("Every budget ends with a point and its own values", "", WithJacobian,
+                   WithProducts) {
+  for (Count budget = 1; budget <= 50; ++budget) {
+    auto problem = three_kinds_of_row<TestType>();
+    const auto result =
+        solve(problem, vector({0, 1, 3}), MethodOfMultipliers(), {.max_evaluations = budget});
+    CHECK(problem.calls <= budget);
+    CHECK_FALSE(problem.strayed);
+    CHECK((result.solved() || result.status == Status::evaluation_limit));
+    Eigen::VectorXd rows(3);
+    CHECK(problem.evaluate(result.x, rows) == result.objective);
+    CHECK(rows == result.constraints);
+    CHECK(result.objective <= 22);
+    CHECK(result.residuals.feasibility <= 1e-6);
+  }
+}
+
+TEST_CASE("An exception passes through, and the next solve is sound") {
+  auto problem = three_kinds_of_row<WithJacobian>();
+  Solver<WithJacobian&, MethodOfMultipliers<>> solver(problem);
+  for (const long fatal : {1, 3, 8}) {
+    problem.calls = 0;
+    problem.on_call = [&] {
+      if (problem.calls == fatal) throw std::invalid_argument("from the model");
+    };
+    CHECK(rejects([&] { solver.solve(vector({0, 0, 0})); }, "from the model"));
+    CHECK(std::abs(solver.solve(vector({0, 0, 0})).objective - 14) < 1e-4);
+  }
+}
+
+TEST_CASE("The classical method names a bad option") {
+  CHECK(rejects([] { MethodOfMultipliers(Lbfgs(), {.max_inner_steps = 0}); }, "max_inner_steps"));
+  CHECK(rejects([] { Lbfgs({.memory = 0}); }, "memory"));
+  CHECK(rejects([] { TruncatedNewton({.max_products = 0}); }, "max_products"));
+}
+
+}  // namespace hestenes::testing::runs
