@@ -1,198 +1,149 @@
 #pragma once
 
-// Needs the AMPL Solver Library. Its headers define many short macros, so include this one last.
+// Needs the AMPL Solver Library, whose headers define many short macros: include this one last.
 
-#include <algorithm>
-#include <memory>
-#include <string>
-#include <vector>
-
-#include "hestenes/core/result.hpp"
+#include "hestenes/interop/ampl/curvature.hpp"
 #include "hestenes/problem/concepts.hpp"
 #include "hestenes/sets/box.hpp"
 
-#define NO_STDIO1
-#include <asl_pfgh.h>
-#include <getstub.h>
-#undef exit
-#undef getenv
-#undef list
-#undef range
-#undef real
-#undef strtod
+#include "hestenes/interop/ampl/file.hpp"
+#include "hestenes/interop/ampl/translator.hpp"
 
 namespace hestenes {
 
-/// A model in an AMPL .nl file, as a minimisation with sparse derivatives.
+/// A model in an AMPL .nl file, as a minimisation with sparse first and second derivatives. The
+/// library reads the file; the expressions are then evaluated from a flat graph, which is several
+/// times faster than the library's own trees.
 class AmplModel {
  public:
   using Scalar = double;
 
-  struct Free {
-    void operator()(ASL* library) const { ASL_free(&library); }
-  };
-  using Library = std::unique_ptr<ASL, Free>;
-
-  static Library make_library() { return Library(ASL_alloc(ASL_read_pfgh)); }
-
-  /// `stub` is the file's path, with or without ".nl". Throws std::invalid_argument for a file
-  /// that is missing, incomplete, or not a continuous model.
-  explicit AmplModel(const std::string& stub, Library library = make_library())
-      : library_(std::move(library)), box_(read(stub)) {
-    number_jacobian_by_rows();
-    weights_.assign(static_cast<std::size_t>(std::max(1, info().n_obj_)), 0.0);
+  /// `stub` is the file's path, with or without ".nl".
+  explicit AmplModel(const std::string& stub, ampl::Library library = ampl::make_library())
+      : file_(stub, std::move(library)),
+        box_(file_.variable_bounds().row(0).transpose(),
+             file_.variable_bounds().row(1).transpose()),
+        linear_rows_(file_.linear_rows()),
+        linear_objective_(file_.sense() * file_.linear_objective()),
+        gradients_(translate()) {
+    locate_row_entries();
   }
 
-  [[nodiscard]] Index variables() const { return info().n_var_; }
-  [[nodiscard]] Index rows() const { return info().n_con_; }
-  [[nodiscard]] const auto& set() const { return box_; }
+  [[nodiscard]] const ampl::File& file() const { return file_; }
+  [[nodiscard]] Index variables() const { return file_.variables(); }
+  [[nodiscard]] Index rows() const { return file_.rows(); }
+  [[nodiscard]] const Box<Eigen::VectorXd>& set() const { return box_; }
+  [[nodiscard]] std::string_view row_name(Index row) const { return file_.row_name(row); }
+  [[nodiscard]] const SparseJacobian<double>& jacobian_pattern() const { return linear_rows_; }
 
   void row_bounds(Eigen::VectorXd& lower, Eigen::VectorXd& upper) const {
-    lower = alternate(info().LUrhs_, rows(), 0);
-    upper = alternate(info().LUrhs_, rows(), 1);
-  }
-
-  /// From the .row file if there is one.
-  [[nodiscard]] std::string_view row_name(Index row) const {
-    return con_name_ASL(library_.get(), static_cast<int>(row));
+    lower = file_.row_bounds().row(0);
+    upper = file_.row_bounds().row(1);
   }
 
   [[nodiscard]] Structure structure() const {
-    const auto* full = reinterpret_cast<const ASL_pfgh*>(library_.get());
-    return {info().nlc_ == 0, info().n_obj_ == 0 || info().nlo_ == 0 || full->I.o_class_max <= 2};
+    const auto degree = [&](ampl::Term term) {
+      return gradients_.graph().nodes()[term.node].degree;
+    };
+    return {std::all_of(bodies_.begin(), bodies_.end(),
+                        [&](const Body& body) { return degree(body.term) < 2; }),
+            degree(objective_) <= 2};
   }
 
   double evaluate(const Eigen::VectorXd& x, Eigen::VectorXd& constraints) {
-    ASL* asl = library_.get();
-    fint error = 0;
-    if (rows() > 0) conval(writable(x), constraints.data(), &error);
-    for (int i = 0; error != 0 && i < rows(); ++i) {
-      fint failed = 0;
-      constraints[i] = conival(i, writable(x), &failed);
-      if (failed != 0) constraints[i] = not_a_number;
-    }
-    if (n_obj == 0) return 0;
-    error = 0;
-    const double objective = objval(0, writable(x), &error);
-    return error == 0 ? sense() * objective : not_a_number;
+    gradients_.evaluate(x.data());
+    differentiated_ = false;
+    constraints.noalias() = linear_rows_ * x;
+    for (const Body& body : bodies_) constraints[body.row] += value(body.term);
+    return linear_objective_.dot(x) + value(objective_);
   }
 
-  [[nodiscard]] const SparseJacobian<double>& jacobian_pattern() const { return jacobian_; }
-
-  void derivatives(const Eigen::VectorXd& x, Eigen::VectorXd& gradient,
+  void derivatives(const Eigen::VectorXd& /*x*/, Eigen::VectorXd& gradient,
                    SparseJacobian<double>& jacobian) {
-    ASL* asl = library_.get();
-    fint error = 0;
-    gradient.setZero();
-    if (n_obj > 0) objgrd(0, writable(x), gradient.data(), &error);
-    gradient *= sense();
-    if (rows() > 0 && error == 0) jacval(writable(x), jacobian.valuePtr(), &error);
-    if (error != 0) gradient[0] = not_a_number;
+    differentiate();
+    gradient = linear_objective_;
+    for_each_entry(objective_, [&](int variable, double entry) { gradient[variable] += entry; });
+    stored_values(jacobian) = stored_values(linear_rows_);
+    const int* slot = slots_.data();
+    for (const Body& body : bodies_) {
+      for_each_entry(body.term, [&](int /*variable*/, double entry) {
+        jacobian.valuePtr()[*slot++] += entry;
+      });
+    }
   }
 
   SparseMatrix<double> hessian_pattern() {
-    ASL* asl = library_.get();
-    constexpr int lower_triangle = 2;
-    const fint entries = sphsetup(-1, n_obj > 0, rows() > 0, lower_triangle);
-    SparseMatrix<double> pattern(variables(), variables());
-    pattern.resizeNonZeros(entries);
-    std::copy_n(sputinfo->hcolstarts, variables() + 1, pattern.outerIndexPtr());
-    std::copy_n(sputinfo->hrownos, entries, pattern.innerIndexPtr());
-    return pattern;
+    curvature_ = ampl::Curvature(gradients_);
+    return curvature_.pattern(gradients_);
   }
 
   void hessian(const Eigen::VectorXd& /*x*/, double weight, const Eigen::VectorXd& multipliers,
                SparseMatrix<double>& hessian) {
-    ASL* asl = library_.get();
-    weights_[0] = sense() * weight;
-    sphes(hessian.valuePtr(), -1, n_obj > 0 ? weights_.data() : nullptr,
-          rows() > 0 ? writable(multipliers) : nullptr);
-  }
-
-  /// −1 for a maximisation: the model's own objective is sense() times ours.
-  [[nodiscard]] double sense() const {
-    return info().n_obj_ > 0 && info().objtype_[0] != 0 ? -1 : 1;
-  }
-
-  /// The file's starting point, with 0 where it has none.
-  [[nodiscard]] Eigen::VectorXd start() const {
-    if (info().X0_ == nullptr) return Eigen::VectorXd::Zero(variables());
-    return Eigen::Map<const Eigen::VectorXd>(info().X0_, variables());
-  }
-
-  /// The file's duals as multipliers, with 0 where it has none or one of an impossible sign.
-  [[nodiscard]] Eigen::VectorXd start_multipliers() const {
-    Eigen::VectorXd multipliers = Eigen::VectorXd::Zero(rows());
-    for (Index i = 0; info().pi0_ != nullptr && i < rows(); ++i) {
-      const double multiplier = -sense() * info().pi0_[i];
-      if (std::isfinite(info().LUrhs_[2 * i + (multiplier > 0 ? 1 : 0)]))
-        multipliers[i] = multiplier;
-    }
-    return multipliers;
-  }
-
-  /// Writes the .sol file. AMPL's dual is the objective's derivative in the row's bound.
-  void write_solution(const Result<double>& result, const std::string& message, int code,
-                      Option_Info* options) {
-    ASL* asl = library_.get();
-    solve_result_num = code;
-    Eigen::VectorXd duals = -sense() * result.multipliers;
-    write_sol(message.c_str(), writable(result.x), rows() > 0 ? duals.data() : nullptr, options);
+    differentiate();
+    curvature_.seed(objective_, weight);
+    for (const Body& body : bodies_) curvature_.seed(body.term, multipliers[body.row]);
+    curvature_.write(gradients_, hessian);
   }
 
  private:
-  static constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+  /// What a row adds to its linear part.
+  struct Body {
+    int row;
+    ampl::Term term;
+  };
 
-  [[nodiscard]] const Edaginfo& info() const { return library_->i; }
-
-  /// The library's inputs are not declared const, but it only reads them.
-  static double* writable(const Eigen::VectorXd& vector) {
-    return const_cast<double*>(vector.data());
+  ampl::Expressions translate() {
+    ampl::Expressions graph(file_.variables());
+    ampl::Translator translator(file_.library(), graph);
+    for (int i = 0; i < file_.rows(); ++i) {
+      const ampl::Term term = translator.row(i);
+      if (term != graph.constant(0)) bodies_.push_back({i, term});
+    }
+    objective_ = file_.has_objective() ? translator.objective() : graph.constant(0);
+    objective_.coefficient *= file_.sense();
+    return graph;
   }
 
-  static Eigen::VectorXd alternate(const double* pairs, Index count, Index offset) {
-    return Eigen::Map<const Eigen::Matrix2Xd>(pairs, 2, count).row(offset).transpose();
-  }
-
-  Box<Eigen::VectorXd> read(const std::string& stub) {
-    ASL* asl = library_.get();
-    return_nofile = 1;
-    want_xpi0 = 3;
-    FILE* file = jac0dim(stub.c_str(), static_cast<ftnlen>(stub.size()));
-    require(file != nullptr, "cannot open ", filename);
-    const int integers = nbv + niv + nlvbi + nlvci + nlvoi;
-    require(integers == 0, filename, " has ", integers,
-            " integer variables; only continuous models can be solved");
-    require(n_cc == 0 && n_lcon == 0, filename, " has complementarity or logical constraints");
-    const int error = pfgh_read(file, ASL_return_read_err | ASL_findgroups | ASL_find_o_class);
-    require(error == 0, filename, " is truncated or corrupt");
-    return {alternate(LUv, variables(), 0), alternate(LUv, variables(), 1)};
-  }
-
-  void number_jacobian_by_rows() {
-    jacobian_.resize(rows(), variables());
-    jacobian_.resizeNonZeros(info().nzc_);
-    std::vector<cgrad*> entries;
-    int next = 0;
-    for (Index i = 0; i < rows(); ++i) {
-      entries.clear();
-      for (cgrad* entry = info().Cgrad_[i]; entry != nullptr; entry = entry->next)
-        entries.push_back(entry);
-      std::sort(entries.begin(), entries.end(),
-                [](cgrad* a, cgrad* b) { return a->varno < b->varno; });
-      for (cgrad* entry : entries) {
-        jacobian_.innerIndexPtr()[next] = entry->varno;
-        jacobian_.valuePtr()[next] = entry->coef;
-        entry->goff = next++;
-      }
-      jacobian_.outerIndexPtr()[i + 1] = next;
+  void locate_row_entries() {
+    const int* columns = linear_rows_.innerIndexPtr();
+    for (const Body& body : bodies_) {
+      int slot = linear_rows_.outerIndexPtr()[body.row];
+      const int end = linear_rows_.outerIndexPtr()[body.row + 1];
+      for_each_entry(body.term, [&](int variable, double /*entry*/) {
+        while (slot < end && columns[slot] < variable) ++slot;
+        require(slot < end && columns[slot] == variable, "the model is corrupt: row ", body.row,
+                " does not list its variable ", variable);
+        slots_.push_back(slot);
+      });
     }
   }
 
-  Library library_;
+  void differentiate() {
+    if (!std::exchange(differentiated_, true)) gradients_.differentiate();
+  }
+
+  [[nodiscard]] double value(ampl::Term term) const {
+    return term.coefficient * gradients_.value(term.node);
+  }
+
+  template <class Visitor>
+  void for_each_entry(ampl::Term term, Visitor visit) const {
+    const ampl::Gradients::Span& span = gradients_.span(term.node);
+    const double weight = term.coefficient * span.factor;
+    for (int k = span.begin; k < span.end; ++k)
+      visit(gradients_.variables()[k], weight * gradients_.entries()[k]);
+  }
+
+  ampl::File file_;
   Box<Eigen::VectorXd> box_;
-  SparseJacobian<double> jacobian_;
-  std::vector<double> weights_;
+  SparseJacobian<double> linear_rows_;
+  Eigen::VectorXd linear_objective_;
+  std::vector<Body> bodies_;
+  ampl::Term objective_{};
+  ampl::Gradients gradients_;
+  ampl::Curvature curvature_;
+  std::vector<int> slots_;  ///< where each entry of each body's gradient stands in the Jacobian
+  bool differentiated_ = false;
 };
 
 }  // namespace hestenes

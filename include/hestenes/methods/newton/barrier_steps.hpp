@@ -10,9 +10,8 @@ struct BarrierSettings {
   double barrier = 0.1;    ///< μ
   double softness = 1e-4;  ///< σ
   double margin = 1e-2;    ///< how far the start moves inside its bounds
-  double largest_gradient = 100;
+  double lead = 1000;      ///< μ falls only while the violation is at most this many times μ
   bool estimate_multipliers = true;
-  double lead = 1000;
 };
 
 /// The method of multipliers on c(x) − s = 0, with the bounds in a log barrier. Each step is one
@@ -28,8 +27,8 @@ class BarrierSteps {
   void start(Workspace<Scalar>& work, Interior<Scalar>& interior, const BarrierSettings& settings) {
     for (Index i = 0; i < work.rows; ++i) {
       const Index entry = work.variables + i;
-      interior.slacks[i] = interior.inside(work.scaled_row(work.current, i), work.lower[entry],
-                                           work.upper[entry], settings.margin, settings.margin);
+      interior.slacks[i] = inside<Scalar>(work.scaled_row(work.current, i), work.lower[entry],
+                                          work.upper[entry], settings.margin);
     }
     interior.start(work);
     interior.step.setZero();
@@ -40,6 +39,7 @@ class BarrierSteps {
     barrier_ = settings.barrier;
     softness_ = settings.softness;
     lead_ = settings.lead;
+    stuck_soft_ = false;
     proximity_ = 1;
     barrier_value_ = interior.barrier(0, pull);
     shift_ = least_shift_ = last_shift_ = 0;
@@ -147,7 +147,9 @@ class BarrierSteps {
       const bool hardly_fell = mismatch > Scalar(0.9) * last_mismatch_;
       stuck_ = softness_ <= least_softness && hardly_fell ? stuck_ + 1 : 0;
       if (stuck_ >= 3) return Status::infeasible;
-      softness_ = std::max(least_softness, softness_ / (mismatch > last_mismatch_ / 2 ? 100 : 10));
+      stuck_soft_ = true;
+      softness_ = std::max(std::min(softness_, least_softness),
+                           softness_ / (mismatch > last_mismatch_ / 2 ? 100 : 10));
     }
     last_mismatch_ = mismatch;
     if (!solved || mismatch > lead_ * barrier_) return Status::running;
@@ -173,14 +175,25 @@ class BarrierSteps {
   /// Raises δ until the inertia is right and the system is solved accurately.
   bool find_direction(Workspace<Scalar>& work, Interior<Scalar>& interior) {
     shift_ = least_shift_;
+    bool softened = stuck_soft_;
     for (bool raised = false;; raised = true) {
+      bool inaccurate = false;
       if (interior.factor(work, shift_, softness_, proximity_)) {
         const Scalar error = interior.solve(work, Scalar(TUNE(acc, 1e-8)));
         if (error < Scalar(1e-3) || (shift_ > Scalar(1e3) && std::isfinite(error))) {
           if (raised) last_shift_ = shift_;
-
           return true;
         }
+        inaccurate = true;
+      }
+      if (softness_ < Scalar(TUNE(sigsafe, 1e-9)) &&
+          (inaccurate || shift_ > Scalar(TUNE(sigshift, 1e3))) && !softened) {
+        // Dependent rows need some softness.
+        softness_ = TUNE(sigsafe, 1e-9);
+        softened = true;
+        update_defect(work, interior);
+        shift_ = least_shift_;
+        continue;
       }
       if (shift_ > Scalar(1e30) || work.model->budget().out_of_time()) return false;
       const Scalar first = last_shift_ > 0 ? last_shift_ / 3 : Scalar(1e-4);
@@ -337,6 +350,7 @@ class BarrierSteps {
   Scalar least_shift_ = 0;  ///< grows after short steps, as a trust region would shrink
   Scalar last_shift_ = 0;
   Scalar last_mismatch_ = 0;
+  bool stuck_soft_ = false;
   int blocked_ = 0;
   int raises_ = 0;
   int idle_ = 0;     ///< steps in a row that did not move

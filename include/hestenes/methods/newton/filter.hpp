@@ -35,6 +35,8 @@ class Filter {
   /// `slope` is the objective's derivative along the full step, of which `length` was taken.
   [[nodiscard]] bool accepts(Standing<Scalar> from, Standing<Scalar> to, Scalar slope,
                              Scalar length) {
+    if (to.violation > std::max(Scalar(TUNE(growv, 1e30)) * from.violation, Scalar(TUNE(freev, 1))))
+      return false;
     if (!(to.violation <= largest_) || !std::isfinite(to.objective)) return false;
     const Scalar objective = to.objective - noise_ * std::abs(from.objective);
     for (std::size_t k = 0; k < std::min(count_, capacity); ++k) {

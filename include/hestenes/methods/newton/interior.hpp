@@ -24,6 +24,19 @@ struct StepLengths {
   Scalar dual = 1;
 };
 
+/// The nearest value that keeps from each bound the share `margin` of that bound's size, or of the
+/// interval if that is smaller.
+template <Real Scalar>
+Scalar inside(Scalar value, Scalar lower, Scalar upper, Scalar margin) {
+  if (margin == 0) return std::clamp(value, lower, upper);
+  const auto gap = [&](Scalar bound) {
+    return margin * std::min(std::max(Scalar(1), std::abs(bound)), upper - lower);
+  };
+  if (lower > -infinite<Scalar>) value = std::max(value, lower + gap(lower));
+  if (upper < infinite<Scalar>) value = std::min(value, upper - gap(upper));
+  return value;
+}
+
 /// The primal-dual Newton step for v = (x, s) strictly inside its bounds, with c(x) − s = 0
 /// regularised by the softness σ = 1/penalty. With Σ = z/t and b the barrier's gradient:
 ///
@@ -39,17 +52,6 @@ class Interior {
         barrier_gradient(variables + rows),
         stiffness_(variables + rows) {
     walls.reserve(static_cast<std::size_t>(2 * (variables + rows)));
-  }
-
-  /// The nearest value that keeps `margin`, and at most `share` of the interval, from each bound.
-  static Scalar inside(Scalar value, Scalar lower, Scalar upper, Scalar margin, Scalar share) {
-    const auto gap = [&](Scalar bound) {
-      return std::min(std::max(margin, share * Scalar(TUNE(relpush, 1)) * std::abs(bound)),
-                      share * (upper - lower));
-    };
-    if (lower > -infinite<Scalar>) value = std::max(value, lower + gap(lower));
-    if (upper < infinite<Scalar>) value = std::min(value, upper - gap(upper));
-    return value;
   }
 
   /// Builds the walls around the current x and slacks, which must be inside, with forces 1.

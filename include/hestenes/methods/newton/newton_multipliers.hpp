@@ -14,7 +14,7 @@ class Steps {
   using Scalar = ScalarOf<Held>;
   static constexpr Count default_iterations = 30000;
 
-  explicit Steps(Held&& problem) : model_(std::forward<Held>(problem)), strategy_(model_) {
+  Steps(Held&& problem, int runs) : model_(std::forward<Held>(problem)), strategy_(model_, runs) {
     publish();
   }
 
@@ -88,8 +88,13 @@ struct NewtonMultipliers {
     static_assert(HasHessian<Held>,
                   "NewtonMultipliers needs hessian(x, weight, multipliers, hessian)");
     static_assert(BoxLike<SetOf<Held>>, "NewtonMultipliers needs a Box as the set, or no set");
-    return newton::Steps<Held>(std::forward<Held>(problem));
+    require(runs >= 1, "runs must be at least 1, but is ", runs);
+    return newton::Steps<Held>(std::forward<Held>(problem), runs);
   }
+
+  /// How many converged runs, each by other steps, a cold solve compares. More than one finds lower
+  /// local minima of a nonconvex problem, and costs that many solves.
+  int runs = 1;
 };
 
 }  // namespace hestenes

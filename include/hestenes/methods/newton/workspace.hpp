@@ -66,8 +66,14 @@ class Workspace {
     return true;
   }
 
+  bool jump_to(const Vector<Scalar>& x) {
+    trial.x = x;
+    differentiated_ = false;
+    return evaluate_trial() && accept_trial();
+  }
+
   /// Makes the derivatives those of the current point again, after a refused trial.
-  bool restore_derivatives() { return differentiated_ || return_to_current(); }
+  bool restore_derivatives() { return differentiated_ || jump_to(current.x); }
 
   /// Scales the objective and each row so that their gradients are at most `largest`, and scales
   /// up those that are small all around the point.
@@ -115,7 +121,7 @@ class Workspace {
     const Structure structure = model->structure();
     const bool first = !std::exchange(loaded_, true);
     if (first || !structure.linear_rows || !structure.quadratic_objective) {
-      if (!at_current_ && !return_to_current()) return false;
+      if (!at_current_ && !jump_to(current.x)) return false;
       weights_ = row_scales.cwiseProduct(multipliers);
       if (!model->hessian(current.x, objective_scale, weights_, hessian)) {
         // Curvature can be infinite where the slope is not; a step without it moves away.
@@ -157,7 +163,7 @@ class Workspace {
   }
 
   [[nodiscard]] bool differentiated() const { return differentiated_; }
-  void forget() { differentiated_ = false; }
+  [[nodiscard]] bool has_objective() const { return !gradient.isZero(0); }
   [[nodiscard]] bool fixed(Index entry) const { return lower[entry] == upper[entry]; }
 
   Model<Scalar>* model = nullptr;  ///< set on every entry, so that a solver can be copied
@@ -184,11 +190,6 @@ class Workspace {
   Vector<Scalar> solution;
 
  private:
-  bool return_to_current() {
-    trial.x = current.x;
-    return evaluate_trial() && accept_trial();
-  }
-
   /// A pivot is safe relative to its column, so a column of small entries gets less.
   void measure_columns() {
     const SparseMatrix<Scalar>& matrix = kkt.matrix();

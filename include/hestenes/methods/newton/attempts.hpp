@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+
+#include "hestenes/methods/newton/barrier_steps.hpp"
+
+namespace hestenes::newton {
+
+/// One run of the barrier, from the user's start.
+struct Attempt {
+  BarrierSettings settings;
+  double largest_gradient = 100;  ///< after scaling
+  double scatter = 0;             ///< how far the start is displaced, relative to its size
+};
+
+/// The first attempt is close to a plain Newton method. The second is a soft penalty, which gets
+/// past inconsistent linearisations. Later ones also move the start, further each time.
+inline Attempt attempt(int number, bool has_objective) {
+  if (number == 0) {
+    // Without an objective the multipliers vanish, and any softness only slows the rows down.
+    if (!has_objective)
+      return {{.barrier = TUNE(fmu, 0.1),
+               .softness = TUNE(fsig, 1e-16),
+               .estimate_multipliers = false}};
+    return {{.barrier = TUNE(mu0, 0.1),
+             .softness = TUNE(sig0, 1e-8),
+             .margin = TUNE(margin0, 1e-2),
+             .lead = TUNE(lead, 1000)},
+            TUNE(largest, 100)};
+  }
+  if (number == 1) return {{.softness = 1e-4, .lead = 100}};
+  constexpr std::array<Attempt, 3> scattered{{
+      {{.barrier = 1e-3, .softness = 1e-10, .lead = 10, .estimate_multipliers = false}, 100, 0.1},
+      {{.barrier = 10, .softness = 1e-4, .margin = 0.3}, 100, 1},
+      {{.barrier = 1, .softness = 0.1, .margin = 0.1, .lead = 10, .estimate_multipliers = false},
+       1,
+       3},
+  }};
+  return scattered[static_cast<std::size_t>(number - 2) % scattered.size()];
+}
+
+}  // namespace hestenes::newton
