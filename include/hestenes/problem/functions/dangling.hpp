@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "hestenes/core/types.hpp"
+
+// `return x - Eigen::Vector2d(1, 2);` returns an expression that refers to a vector which no longer
+// exists. The type does not show that, but the address does: it lies in the stack that the call
+// used.
+
+namespace hestenes::detail {
+
+template <class T>
+concept OwnsEntries = std::is_base_of_v<Eigen::PlainObjectBase<T>, T>;
+
+/// True if test(address) holds for a matrix that the expression refers to. No entry is read.
+template <class Expression, class Test>
+bool any_operand(const Expression& expression, Test test) {
+  if constexpr (OwnsEntries<Expression>) {
+    return test(reinterpret_cast<std::uintptr_t>(&expression));
+  } else if constexpr (requires { expression.lhs(), expression.rhs(); }) {
+    return any_operand(expression.lhs(), test) || any_operand(expression.rhs(), test);
+  } else if constexpr (requires { expression.nestedExpression(); }) {
+    return any_operand(expression.nestedExpression(), test);
+  } else {
+    return false;
+  }
+}
+
+template <class Function, class Point>
+[[gnu::noinline]] auto call_in_own_frame(const Function& function, const Point& x) {
+  return function(x);
+}
+
+template <class Function, class Point>
+[[gnu::noinline]] bool result_dangles(const Function& function, const Point& x) {
+  constexpr std::uintptr_t depth = 1 << 15;
+  const auto top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  return any_operand(call_in_own_frame(function, x), [top](std::uintptr_t address) {
+    return address == 0 || (address < top && address > top - depth);
+  });
+}
+
+}  // namespace hestenes::detail
