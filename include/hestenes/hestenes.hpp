@@ -92,6 +92,7 @@
 #include "hestenes/primal/momentum.hpp"
 #include "hestenes/primal/optimistic_descent.hpp"
 #include "hestenes/primal/projected.hpp"
+#include "hestenes/primal/sweep.hpp"
 #include "hestenes/problem/assembly.hpp"
 #include "hestenes/problem/autodiff/eigen.hpp"
 #include "hestenes/problem/autodiff/jet.hpp"

@@ -32,7 +32,7 @@ struct Noisy {
     gradient = x.array() - 2 + weights.array();
   }
 
-  double evaluate_batch(Count iteration, const VectorXd& x, Sample<double>& sample) const {
+  double evaluate_batch(Count iteration, const VectorXd& x, BatchRows<double>& sample) const {
     support::Random random(static_cast<std::uint64_t>(iteration));
     const Index row = iteration % 2;
     sample.push_back({row, x[row] + bias + noise * random.normal()});

@@ -218,7 +218,19 @@ class Solver {
           status_ = Status::stopped;
         }
       };
-      (tell(observers), ...);
+      if constexpr (requires { stepper_.abandon(""); }) {
+        try {
+          (tell(observers), ...);
+        } catch (const std::exception& error) {
+          stepper_.abandon(error.what());
+          throw;
+        } catch (...) {
+          stepper_.abandon("unknown exception");
+          throw;
+        }
+      } else {
+        (tell(observers), ...);
+      }
     }
   }
 

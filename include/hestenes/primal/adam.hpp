@@ -68,17 +68,19 @@ class Adam {
    protected:
     /// The bias corrections go into the step and ε, which leaves one root and one division an
     /// entry.
-    auto advance() {
+    template <bool WritesMetric = false>
+    auto advance(Scalar* metrics = nullptr) {
       step_.advance();
       if (decay(mean_power_, options_.mean_decay)) mean_gain_ = 1 / (1 - mean_power_);
       if (decay(square_power_, options_.square_decay)) root_bias_ = std::sqrt(1 - square_power_);
       const auto real = [](double value) { return static_cast<Scalar>(value); };
       return
-          [step = real(rate() * mean_gain_ * root_bias_), floor = floor(),
-           shrink = real(1 - rate() * options_.weight_decay), old_mean = real(options_.mean_decay),
-           new_mean = real(1 - options_.mean_decay), old_square = real(options_.square_decay),
-           new_square = real(1 - options_.square_decay), means = mean_.data(),
-           squares = square_.data(), peaks = peak_.data()](Index entry, auto x, auto gradient) {
+          [metrics, unbias = real(1 - mean_power_), step = real(rate() * mean_gain_ * root_bias_),
+           floor = floor(), shrink = real(1 - rate() * options_.weight_decay),
+           old_mean = real(options_.mean_decay), new_mean = real(1 - options_.mean_decay),
+           old_square = real(options_.square_decay), new_square = real(1 - options_.square_decay),
+           means = mean_.data(), squares = square_.data(),
+           peaks = peak_.data()](Index entry, auto x, auto gradient) {
             const auto mean = x.load(means + entry).times_plus(old_mean, new_mean * gradient);
             auto square =
                 x.load(squares + entry).times_plus(old_square, new_square * gradient * gradient);
@@ -88,7 +90,9 @@ class Adam {
               square = square.at_least(x.load(peaks + entry));
               square.store(peaks + entry);
             }
-            return x.times_plus(shrink, -step * mean / (square.root() + x.all(floor)));
+            const auto scale = (square.root() + x.all(floor)).dividing(step);
+            if (WritesMetric) (unbias * scale).store(metrics + entry);
+            return shrink * x - scale * mean;
           };
     }
 
@@ -102,7 +106,7 @@ class Adam {
 
     [[nodiscard]] Scalar floor() const {
       return std::max(static_cast<Scalar>(options_.epsilon * root_bias_),
-                      std::numeric_limits<Scalar>::min());
+                      detail::least_divisor<Scalar>);
     }
 
     AdamOptions options_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hestenes/primal/concepts.hpp"
-#include "hestenes/primal/lanes.hpp"
+#include "hestenes/primal/sweep.hpp"
 #include "hestenes/schedule/concepts.hpp"
 
 namespace hestenes::detail {
@@ -36,6 +36,25 @@ class Elementwise : public Rule {
       const auto next = rule(entry, lanes.load(point + entry), lanes.load(slope + entry));
       next.store(slope + entry);
       return next;
+    });
+  }
+
+  /// Writes the move over the gradient instead, and a diagonal metric to `metric` in the same pass.
+  template <Dense Point>
+  bool move_over(const Point& x, Point& gradient, Point& metric) {
+    const auto begin = [&] {
+      if constexpr (HasUniformMetric<Rule>) {
+        return Rule::advance();
+      } else {
+        return Rule::template advance<true>(metric.data());
+      }
+    };
+    return sweep<Scalar>(x.size(), [rule = begin(), point = x.data(), slope = gradient.data()](
+                                       auto lanes, Index entry) {
+      const auto here = lanes.load(point + entry);
+      const auto move = rule(entry, here, lanes.load(slope + entry)) - here;
+      move.store(slope + entry);
+      return move;
     });
   }
 

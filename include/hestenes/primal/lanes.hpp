@@ -31,7 +31,7 @@ struct Lanes {
   friend Lanes operator+(Lanes a, Lanes b) { return {Eigen::internal::padd(a.packet, b.packet)}; }
   friend Lanes operator-(Lanes a, Lanes b) { return {Eigen::internal::psub(a.packet, b.packet)}; }
   friend Lanes operator*(Lanes a, Lanes b) { return {Eigen::internal::pmul(a.packet, b.packet)}; }
-  friend Lanes operator/(Lanes a, Lanes b) { return {Eigen::internal::pdiv(a.packet, b.packet)}; }
+
   friend Lanes operator*(Scalar a, Lanes b) { return all(a) * b; }
 
   /// factor·this + offset
@@ -39,7 +39,23 @@ struct Lanes {
     return {Eigen::internal::pmadd(all(factor).packet, packet, offset.packet)};
   }
 
-  [[nodiscard]] Lanes root() const { return {Eigen::internal::psqrt(packet)}; }
+  /// numerator/this
+  [[nodiscard]] Lanes dividing(Scalar numerator) const {
+    return {Eigen::internal::pdiv(all(numerator).packet, packet)};
+  }
+
+  /// Eigen 3.4 approximates the root of floats on x86, which is slower than the instruction.
+  [[nodiscard]] Lanes root() const {
+#ifdef EIGEN_VECTORIZE_AVX
+    if constexpr (std::same_as<Scalar, float> && Width == 8) return {_mm256_sqrt_ps(packet)};
+#endif
+#ifdef EIGEN_VECTORIZE_SSE2
+    if constexpr (std::same_as<Scalar, float> && Width == 4) return {_mm_sqrt_ps(packet)};
+#endif
+    return {Eigen::internal::psqrt(packet)};
+  }
+
+  [[nodiscard]] Lanes at_most(Lanes b) const { return {Eigen::internal::pmin(packet, b.packet)}; }
   [[nodiscard]] Lanes at_least(Lanes b) const { return {Eigen::internal::pmax(packet, b.packet)}; }
 
   /// With 0 for NaN and infinity.
@@ -69,49 +85,57 @@ struct Lanes {
   Packet packet;
 };
 
-/// Calls `body(lanes, first)` over [first, end), where the type of `lanes` gives the width. True if
-/// everything that the body returns is finite.
-template <Real Scalar, class Body>
-[[gnu::flatten]] inline bool sweep_range(Index first, Index end, const Body body) {
-  constexpr int wide = Eigen::internal::packet_traits<Scalar>::size;
-  constexpr int narrow = 16 / sizeof(Scalar);
-  using Wide = Lanes<Scalar, wide>;
-  const Wide zero = Wide::all(0);
-  Wide flaws = zero;
-  for (; first + Index{2} * wide <= end; first += Index{2} * wide) {
-    const Wide low = body(zero, first);
-    flaws = flaws.join((low + body(zero, first + wide)).flaws());
-  }
-  if (first + wide <= end) {
-    flaws = flaws.join(body(zero, first).flaws());
-    first += wide;
-  }
-  bool finite = flaws.flawless();
-  if constexpr (narrow < wide) {
-    for (; first + narrow <= end; first += narrow) {
-      finite &= body(Lanes<Scalar, narrow>::all(0), first).flaws().flawless();
-    }
-  }
-  for (; first < end; ++first) finite &= body(Lanes<Scalar, 1>{0}, first).flaws().flawless();
-  return finite;
-}
+/// `dividing` needs entries of at least this size.
+template <Real Scalar>
+inline constexpr Scalar least_divisor = sizeof(Scalar) < sizeof(double) ? Scalar(1e-30)
+                                                                        : Scalar(1e-140);
 
-/// `sweep_range` over [0, size), on all threads under OpenMP. The bits do not depend on the
-/// threads.
-template <Real Scalar, class Body>
-inline bool sweep(Index size, const Body& body) {
-#ifdef _OPENMP
-  constexpr Index chunk = 1 << 14;
-  if (size >= 4 * chunk) {
-    bool finite = true;
-#pragma omp parallel for schedule(static) reduction(&& : finite)
-    for (Index first = 0; first < size; first += chunk) {
-      finite = sweep_range<Scalar>(first, std::min(first + chunk, size), body) && finite;
-    }
-    return finite;
+/// Two registers that are treated as one.
+template <Real Scalar, int Width>
+struct TwinLanes {
+  using Half = Lanes<Scalar, Width>;
+
+  static TwinLanes all(Scalar entry) { return {Half::all(entry), Half::all(entry)}; }
+  static TwinLanes load(const Scalar* from) { return {Half::load(from), Half::load(from + Width)}; }
+
+  void store(Scalar* to) const {
+    low.store(to);
+    high.store(to + Width);
   }
-#endif
-  return sweep_range<Scalar>(0, size, body);
-}
+
+  friend TwinLanes operator+(TwinLanes a, TwinLanes b) { return {a.low + b.low, a.high + b.high}; }
+  friend TwinLanes operator-(TwinLanes a, TwinLanes b) { return {a.low - b.low, a.high - b.high}; }
+  friend TwinLanes operator*(TwinLanes a, TwinLanes b) { return {a.low * b.low, a.high * b.high}; }
+  friend TwinLanes operator*(Scalar a, TwinLanes b) { return all(a) * b; }
+
+  [[nodiscard]] TwinLanes times_plus(Scalar factor, TwinLanes offset) const {
+    return {low.times_plus(factor, offset.low), high.times_plus(factor, offset.high)};
+  }
+
+  /// The divider sets Adam's pace, so doubles share one division: n/a = b·n/(ab). Floats lack the
+  /// range for the product.
+  [[nodiscard]] TwinLanes dividing(Scalar numerator) const {
+    if constexpr (std::same_as<Scalar, double>) {
+      const Half first = low.at_most(Half::all(1 / least_divisor<Scalar>));
+      const Half second = high.at_most(Half::all(1 / least_divisor<Scalar>));
+      const Half shared = (first * second).dividing(numerator);
+      return {second * shared, first * shared};
+    } else {
+      return {low.dividing(numerator), high.dividing(numerator)};
+    }
+  }
+
+  [[nodiscard]] TwinLanes root() const { return {low.root(), high.root()}; }
+
+  [[nodiscard]] TwinLanes at_least(TwinLanes b) const {
+    return {low.at_least(b.low), high.at_least(b.high)};
+  }
+
+  [[nodiscard]] TwinLanes finite_part() const { return {low.finite_part(), high.finite_part()}; }
+  [[nodiscard]] Half flaws() const { return (low + high).flaws(); }
+
+  Half low;
+  Half high;
+};
 
 }  // namespace hestenes::detail

@@ -44,7 +44,10 @@ class Momentum {
       return options_.nesterov ? rate() * (1 + options_.momentum) : rate();
     }
 
-    void absorb(const ConstView<Scalar>& correction) { velocity_ += correction; }
+    template <Dense Correction>
+    void absorb(const Correction& correction) {
+      velocity_ += correction;
+    }
 
     template <class Archive>
     void serialize(Archive& archive) {

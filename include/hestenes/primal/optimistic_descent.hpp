@@ -40,7 +40,11 @@ class OptimisticDescent {
 
     [[nodiscard]] double rate() const { return step_.value(); }
     [[nodiscard]] double metric() const { return weight_ * rate(); }
-    void absorb(const ConstView<Scalar>& correction) { previous_ += correction; }
+
+    template <Dense Correction>
+    void absorb(const Correction& correction) {
+      previous_ += correction;
+    }
 
     template <class Archive>
     void serialize(Archive& archive) {

@@ -10,7 +10,7 @@ namespace hestenes {
 
 /// The rows that a batch says something about.
 template <Real Scalar>
-using Sample = std::vector<Observation<Scalar>>;
+using BatchRows = std::vector<Observation<Scalar>>;
 
 /// A `Problem`, whose functions stand for all the data, with two more members for one batch.
 /// `evaluate_batch` chooses the batch from the iteration, appends the rows that it observes to an
@@ -18,7 +18,7 @@ using Sample = std::vector<Observation<Scalar>>;
 /// ∇f + Jᵀw, in which a smooth proxy may stand for a row.
 template <class P>
 concept BatchProblem = Problem<P> &&
-    requires(P& problem, Count iteration, const PointOf<P>& x, Sample<ScalarOf<P>>& sample,
+    requires(P& problem, Count iteration, const PointOf<P>& x, BatchRows<ScalarOf<P>>& sample,
              const RowsOf<P>& weights, PointOf<P>& gradient) {
   { problem.evaluate_batch(iteration, x, sample) } -> std::convertible_to<ScalarOf<P>>;
   problem.batch_gradient(x, weights, gradient);
@@ -131,7 +131,7 @@ class MiniBatchStepper : public FirstOrder<Held> {
   std::optional<Averaging> averaging_;
   PointOf<Held> live_;
   Vector<double> average_;
-  Sample<Scalar> sample_;
+  BatchRows<Scalar> sample_;
   Scalar batch_objective_ = 0;
   Count moves_ = 0;
   bool behind_ = false;

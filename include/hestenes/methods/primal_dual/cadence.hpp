@@ -18,8 +18,16 @@ class Cadence {
 
   [[nodiscard]] bool due(Count iteration) const { return iteration >= last_ + wait_; }
 
+  /// Past half the wait, a feasible point after an infeasible one is worth a test, which may keep
+  /// it as the best so far.
+  [[nodiscard]] bool wants_feasible(Count iteration) const {
+    return seeking_ && 2 * (iteration - last_) >= wait_;
+  }
+
+  void hasten() { wait_ /= 2; }
+
   /// `excess` is the worst residual over the tolerance. Tests out of turn change nothing.
-  void record(Count iteration, double excess) {
+  void record(Count iteration, double excess, bool feasible) {
     if (!due(iteration)) return;
     const Count longest = excess < near ? longest_near : longest_far;
     auto wait = static_cast<double>(std::min(std::max(4 * wait_, first_wait), longest));
@@ -30,11 +38,12 @@ class Cadence {
     wait_ = every_ > 0 ? every_ : static_cast<Count>(wait);
     last_ = iteration;
     excess_ = excess;
+    seeking_ = !feasible && every_ == 0;
   }
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(last_, wait_, excess_);
+    archive(last_, wait_, excess_, seeking_);
   }
 
  private:
@@ -47,6 +56,7 @@ class Cadence {
   Count last_ = 0;
   Count wait_ = 0;
   double excess_ = infinity;
+  bool seeking_ = false;
 };
 
 }  // namespace hestenes::detail

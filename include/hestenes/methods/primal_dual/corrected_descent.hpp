@@ -3,6 +3,7 @@
 #include "hestenes/dual/concepts.hpp"
 #include "hestenes/methods/primal_dual/first_order.hpp"
 #include "hestenes/primal/projected.hpp"
+#include "hestenes/primal/sweep.hpp"
 
 namespace hestenes::detail {
 
@@ -29,10 +30,10 @@ class CorrectedDescent : public FirstOrder<Held, true> {
         optimizer_(optimizer.template prepare<Scalar>(this->x_.size())),
         corrector_(corrector.template prepare<Scalar>(this->derivatives_.jacobian)),
         multipliers_(this->constraints_),
-        move_(this->x_),
+        move_(decltype(move_)::Zero(whole_space ? 0 : this->x_.size())),
         metric_(this->x_),
         correction_(this->x_),
-        shown_move_(whole_space ? 0 : this->x_.size()),
+        shown_move_(decltype(move_)::Zero(whole_space ? 0 : this->x_.size())),
         shown_metric_(shown_move_.size()) {}
 
   Status start(const Start<Scalar>& from, Scalar tolerance) {
@@ -42,10 +43,19 @@ class CorrectedDescent : public FirstOrder<Held, true> {
     return this->begin(from, tolerance, multipliers_);
   }
 
-  Status step() {
+  [[gnu::flatten]] Status step() {
     if (!this->open_step()) return this->ended();
-    if (!this->derive()) return this->failure(max_norm(this->x_));
-    if (!propose() || !settle()) return this->failed_move();
+    if (!this->derive_into(move())) return this->failure(max_norm(this->x_));
+    if (!propose() || !settle()) [[unlikely]] {
+      optimizer_.reset();
+      return this->failed_move();
+    }
+    if constexpr (fused && !HasSparseJacobian<Held> && fixed_rows<Held> != 0) {
+      if (single_row()) {
+        absorb(optimizer_, multipliers_[0] * this->derivatives_.jacobian.row(0).transpose());
+        return this->move_to_spare();
+      }
+    }
     absorb(optimizer_, correction_);
     return this->move_to_spare();
   }
@@ -71,25 +81,54 @@ class CorrectedDescent : public FirstOrder<Held, true> {
   static constexpr bool whole_space = std::same_as<S, Everywhere>;
   static constexpr int most_passes = 8;
 
+  static constexpr bool fused = requires(Running & optimizer, Point& x) {
+    optimizer.move_over(x, x, x);
+  };
+
+  /// Without a set there is one pass, and the next point can overwrite the move.
+  auto& move() {
+    if constexpr (whole_space) {
+      return this->spare_;
+    } else {
+      return move_;
+    }
+  }
+
+  /// One dense row is its own Jᵀy, up to a factor, which spares two passes.
+  [[nodiscard]] bool single_row() const {
+    return fused && whole_space && !HasSparseJacobian<Held> && multipliers_.size() == 1;
+  }
+
+  /// Turns the gradient in `move()` into the optimizer's move.
   bool propose() {
-    move_ = this->x_;
-    optimizer_.step(move_, this->derivatives_.gradient);
-    move_ -= this->x_;
-    fill_metric(optimizer_, metric_);
+    if constexpr (fused) {
+      if (!optimizer_.move_over(this->x_, move(), metric_)) return false;
+    } else {
+      if (!all_finite(move())) return false;
+      correction_ = this->x_;
+      optimizer_.step(correction_, move());
+      move() = correction_ - this->x_;
+      if (!all_finite(move())) return false;
+    }
+    if constexpr (HasUniformMetric<Running>) {
+      if (metric_[0] != static_cast<Scalar>(optimizer_.metric())) fill_metric(optimizer_, metric_);
+    } else if constexpr (!fused) {
+      fill_metric(optimizer_, metric_);
+    }
     if constexpr (Projection::mapped) {
       // The set knows only the Euclidean metric, so the direction is followed in that.
       const Scalar least = metric_.minCoeff();
-      move_.array() *= least / metric_.array();
+      move().array() *= least / metric_.array();
       metric_.setConstant(least);
     }
-    return all_finite(move_);
+    return true;
   }
 
   /// Finds the multipliers, and leaves the next point in `spare_`.
   bool settle() {
     Rows& trial = this->spare_rows_;
     if constexpr (whole_space) {
-      if (!correct(move_, metric_, trial) || !land(trial)) return false;
+      if (!correct(move(), metric_, trial) || !land(trial)) return false;
       multipliers_ = trial;
     } else {
       if (!land(multipliers_)) return false;
@@ -111,23 +150,35 @@ class CorrectedDescent : public FirstOrder<Held, true> {
     return true;
   }
 
-  bool correct(const ConstView<Scalar>& move, const ConstView<Scalar>& metric, Rows& trial) {
+  bool correct(const ConstView<Scalar>& proposed, const ConstView<Scalar>& metric, Rows& trial) {
     trial = multipliers_;
-    const Proposal<Scalar, JacobianOf<Held>> proposal{this->derivatives_.jacobian,
-                                                      this->constraints_,
-                                                      this->evaluator_.lower(),
-                                                      this->evaluator_.upper(),
-                                                      move,
-                                                      metric};
+    const Proposal<Scalar, JacobianOf<Held>> proposal{
+        this->derivatives_.jacobian, this->constraints_, this->evaluator_.lower(),
+        this->evaluator_.upper(),    proposed,           metric};
     return corrector_.correct(proposal, trial) && all_finite(trial);
   }
 
   /// Writes Jᵀy to `correction_`, and the point that it leads to to `spare_`.
   bool land(const Rows& multipliers) {
-    correction_.setZero();
-    add_weighted_rows(this->derivatives_.jacobian, multipliers, correction_);
-    this->spare_ = this->x_ + move_ - metric_.cwiseProduct(correction_);
-    if (!all_finite(this->spare_)) return false;
+    const Scalar* correction = correction_.data();
+    Scalar factor = -1;
+    if (!single_row()) {
+      correction_.setZero();
+      add_weighted_rows(this->derivatives_.jacobian, multipliers, correction_);
+    } else if constexpr (!HasSparseJacobian<Held>) {
+      correction = this->derivatives_.jacobian.data();
+      factor = -multipliers.data()[0];
+    }
+    if constexpr (HasUniformMetric<Running>) factor *= metric_[0];
+    const auto entries = [correction, factor, x = this->x_.data(), moves = move().data(),
+                          metric = metric_.data(), out = this->spare_.data()](auto lanes, Index j) {
+      auto pull = lanes.load(correction + j);
+      if (!HasUniformMetric<Running>) pull = pull * lanes.load(metric + j);
+      const auto next = lanes.load(x + j) + pull.times_plus(factor, lanes.load(moves + j));
+      next.store(out + j);
+      return next;
+    };
+    if (!sweep<Scalar>(move().size(), entries)) return false;
     if constexpr (Projection::weighted) {
       weights_ = metric_.cwiseInverse();
       this->evaluator_.set().project(this->spare_, weights_);
@@ -172,7 +223,7 @@ class CorrectedDescent : public FirstOrder<Held, true> {
   decltype(std::declval<const Corrector&>().template prepare<Scalar>(
       std::declval<const JacobianOf<Held>&>())) corrector_;
   Rows multipliers_;
-  Point move_;
+  std::conditional_t<whole_space, Vector<Scalar>, Point> move_;
   Point metric_;
   Point correction_;
   Vector<Scalar> shown_move_;

@@ -50,7 +50,11 @@ class FirstOrder {
 
   [[nodiscard]] Budget& budget() { return evaluator_.budget(); }
   [[nodiscard]] Evaluator<Held>& evaluator() { return evaluator_; }
-  [[nodiscard]] bool check_due(Count iteration) const { return cadence_.due(iteration); }
+
+  bool check_due(Count iteration) {
+    if (cadence_.wants_feasible(iteration) && feasible()) cadence_.hasten();
+    return cadence_.due(iteration);
+  }
 
   [[nodiscard]] std::string_view remark() const {
     if (noisy_)
@@ -119,14 +123,27 @@ class FirstOrder {
     return derived_;
   }
 
+  /// Writes ∇f and fills the Jacobian. Dense ones are not searched for NaN, which would take two
+  /// more passes: it shows in the move.
+  bool derive_into(Point& gradient) requires KeepsJacobian {
+    auto& jacobian = derivatives_.jacobian;
+    if (derived_) {
+      gradient = derivatives_.gradient;
+    } else if constexpr (HasSparseJacobian<Held>) {
+      return evaluator_.derivatives(x_, gradient, jacobian);
+    } else {
+      evaluator_.problem().derivatives(x_, gradient, jacobian);
+      require_size("the gradient", gradient.size(), x_.size());
+      require(jacobian.rows() == constraints_.size() && jacobian.cols() == x_.size(),
+              "the Jacobian changed its shape");
+    }
+    return true;
+  }
+
   /// Writes ∇f + Jᵀw to `spare_`, where the caller looks for NaN.
   bool weighted_gradient(const Rows& weights) {
     if constexpr (KeepsJacobian) {
-      if (derived_) {
-        spare_ = derivatives_.gradient;
-      } else if (!evaluator_.derivatives(x_, spare_, derivatives_.jacobian)) {
-        return false;
-      }
+      if (!derive_into(spare_)) return false;
       add_weighted_rows(derivatives_.jacobian, weights, spare_);
     } else {
       evaluator_.lagrangian_gradient(x_, weights, spare_);
@@ -167,6 +184,9 @@ class FirstOrder {
   /// The status when the gradient, or the move made of it, is not finite.
   Status failed_move() {
     evaluator_.fail("the Lagrangian's gradient, or the step along it");
+    if constexpr (KeepsJacobian) {
+      if (forward_ == Forward::here) derive();  // names the function at fault, if there is one
+    }
     return failure(max_norm(x_));
   }
 
@@ -187,7 +207,8 @@ class FirstOrder {
       ended_ = watch_.verdict(iteration_, at(multipliers), residuals, tolerance_);
       if (ended_ == Status::stalled && may_rest) ended_ = Status::running;
     }
-    cadence_.record(iteration_, residuals.worst() / tolerance_);
+    cadence_.record(iteration_, residuals.worst() / tolerance_,
+                    residuals.feasibility <= tolerance_);
     return residuals;
   }
 
@@ -216,6 +237,14 @@ class FirstOrder {
   bool derived_ = false;
 
  private:
+  [[nodiscard]] bool feasible() const {
+    for (Index i = 0; i < constraints_.size(); ++i) {
+      if (violation(constraints_[i], evaluator_.lower()[i], evaluator_.upper()[i]) > tolerance_)
+        return false;
+    }
+    return true;
+  }
+
   Residuals<Scalar> measure(const Rows& multipliers) {
     const Iterate<Scalar> point = at(multipliers);
     if (forward_ == Forward::here || return_to_x()) {
