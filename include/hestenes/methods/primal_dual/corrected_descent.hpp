@@ -43,7 +43,7 @@ class CorrectedDescent : public FirstOrder<Held, true> {
     return this->begin(from, tolerance, multipliers_);
   }
 
-  [[gnu::flatten]] Status step() {
+  Status step() {
     if (!this->open_step()) return this->ended();
     if (!this->derive_into(move())) return this->failure(max_norm(this->x_));
     if (!propose() || !settle()) [[unlikely]] {

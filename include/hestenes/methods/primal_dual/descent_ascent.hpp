@@ -26,7 +26,7 @@ class DescentAscent : public FirstOrder<Held> {
     return status;
   }
 
-  [[gnu::flatten]] Status step() {
+  Status step() {
     if (!this->open_step()) return this->ended();
     if (!this->weighted_gradient(dual_.update_unchecked(this->constraints_))) {
       return this->failure(max_norm(this->x_));

@@ -8,13 +8,19 @@
 
 namespace hestenes::detail {
 
+/// Row norms come from the Jacobian, unless products can spare a dense one of any number of rows.
+template <class P>
+inline constexpr bool tunes_by_jacobian = HasJacobian<P> &&
+                                          (HasSparseJacobian<P> || fixed_rows<P> != dynamic ||
+                                           !HasLagrangianGradient<P>);
+
 /// Descent-ascent on the augmented Lagrangian with nothing to tune. Each iteration is one projected
 /// gradient step of spectral length, shortened if it does not beat the worst of the last ten
 /// values. Row i has the penalty cᵢ = ρ/rᵢ, with rᵢ about ‖Jᵢ‖², and the weight wᵢ = Π(yᵢ + cᵢeᵢ).
 /// `PenaltyTuner` sets ρ, and says when y ← w.
 template <class Held>
-class SelfTuningStepper : public FirstOrder<Held, HasJacobian<Held>> {
-  using Base = FirstOrder<Held, HasJacobian<Held>>;
+class SelfTuningStepper : public FirstOrder<Held, tunes_by_jacobian<Held>> {
+  using Base = FirstOrder<Held, tunes_by_jacobian<Held>>;
   using Base::x_, Base::spare_, Base::constraints_, Base::spare_rows_, Base::evaluator_;
   using typename Base::Point;
   using typename Base::Rows;
@@ -24,7 +30,8 @@ class SelfTuningStepper : public FirstOrder<Held, HasJacobian<Held>> {
 
   /// With a Jacobian the stopping test needs no call of the problem, so it runs at every step.
   SelfTuningStepper(Held&& problem, Count check_every)
-      : Base(std::forward<Held>(problem), check_every == 0 && HasJacobian<Held> ? 1 : check_every),
+      : Base(std::forward<Held>(problem),
+             check_every == 0 && tunes_by_jacobian<Held> ? 1 : check_every),
         gradient_(x_),
         move_(x_),
         multipliers_(constraints_),
@@ -45,7 +52,7 @@ class SelfTuningStepper : public FirstOrder<Held, HasJacobian<Held>> {
 
   Status step() {
     if (!this->open_step()) return this->ended();
-    if constexpr (HasJacobian<Held>) {
+    if constexpr (tunes_by_jacobian<Held>) {
       if (!this->derive()) return this->failure(max_norm(x_));
     }
     size_ = 1 + x_.norm();
@@ -111,7 +118,7 @@ class SelfTuningStepper : public FirstOrder<Held, HasJacobian<Held>> {
 
   /// Renews the penalties and what follows from them, and forgets the old function's values.
   bool retarget() {
-    if constexpr (HasJacobian<Held>) {
+    if constexpr (tunes_by_jacobian<Held>) {
       squared_row_norms(this->derivatives_.jacobian, norms_);
     } else if (norms_.size() > 0) {
       probe_row_norms(evaluator_, x_, constraints_, this->iteration_ == 1 ? 8 : 3,
