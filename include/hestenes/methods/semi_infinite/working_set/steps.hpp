@@ -1,0 +1,265 @@
+#pragma once
+
+#include <array>
+
+#include "hestenes/methods/semi_infinite/working_set/descent.hpp"
+
+namespace hestenes::semi_infinite {
+
+/// The stepper of the working-set method: it chooses the goal of each step, and the verdict when no
+/// step helps.
+template <Real Number>
+class WorkingSetSteps : public Descent<Number> {
+  using Base = Descent<Number>;
+  using Base::at_;
+  using Base::goal_;
+  using Base::scales_;
+  using Base::subproblem_;
+  using Base::tolerance_;
+  using Base::trial_;
+  using typename Base::Finding;
+
+ protected:
+  using Base::model_;
+
+ public:
+  using Scalar = Number;
+  static constexpr Count default_iterations = 20'000;
+
+  WorkingSetSteps(std::unique_ptr<Model<Scalar>> model, const SearchOptions& search, Index pairs)
+      : Base(std::move(model), search, pairs),
+        directions_(model_->variables(), search.seed),
+        forces_(model_->variables()) {}
+
+  Status start(const Start<Scalar>& from, Scalar tolerance) {
+    this->begin(from, tolerance);
+    state_ = {};
+    if (!this->survey() || !this->differentiate()) return Status::evaluation_error;
+    this->accept();
+    this->publish();
+    // A result's narrow worst cases would otherwise be missing, and x would leave the solution.
+    if (from.warm && this->examine() == Finding::failed) return Status::evaluation_error;
+    state_.first_size = state_.examined_size = std::max(Scalar(1), max_norm(at_.x));
+    state_.first_objective = at_.objective;
+    subproblem_.cuts.clear();
+    subproblem_.pull.setZero();
+    forces_.setZero();
+    pursue(Goal::optimality);
+    state_.first_slope = scales_.objective;
+    return Status::running;
+  }
+
+  Status step() {
+    if (this->pending_ != Status::running) return this->pending_;
+    if (this->restoring() && violation_is_stationary(tolerance_)) return escape();
+    const bool futile = -this->slope_ <= this->merit_noise();
+    state_.futile_steps = futile ? state_.futile_steps + 1 : 0;
+    if (state_.futile_steps > 40 || !this->advance(state_.polishing == 0)) return recover();
+    state_.reset_helps = true;
+    if (!futile && this->share_ > Scalar(1e-3)) state_.failures = 0;
+    plan();
+    return runaway();
+  }
+
+  /// A point that passes is still improved while that is cheap and changes the answer.
+  bool check_due(Count /*iteration*/) {
+    if (this->budget().exhausted() || !this->certify().within(tolerance_)) return true;
+    const Scalar size = std::max(std::abs(at_.objective), std::min(Scalar(1), state_.first_slope));
+    const bool gain = -this->slope_ > std::max(tolerance_ * size / 256, this->merit_noise());
+    // A variable of very small scale passes the test before it has moved.
+    const Scalar negligible = 1024 * epsilon<Scalar> * max_norm(forces_);
+    const bool unbalanced =
+        (subproblem_.total_pull.array().abs() > forces_.array() / 256 + negligible).any();
+    if (unbalanced && !subproblem_.hessian.limited()) return ++state_.polishing > 60;
+    return !gain || ++state_.polishing > 20;
+  }
+
+  std::span<const Metric> metrics() {
+    Index points = 0;
+    for (const Peaks<Scalar>& set : at_.sets) points += set.size();
+    metrics_ = {{{"points", static_cast<double>(points)},
+                 {"step", static_cast<double>(this->share_)},
+                 {"restoring", this->restoring() ? 1.0 : 0.0}}};
+    return metrics_;
+  }
+
+ private:
+  struct State {
+    Scalar first_size = 1;
+    Scalar first_objective = 0;
+    Scalar first_slope = 0;
+    Scalar examined_size = 1;                   ///< of x, when it last grew enough for a search
+    Scalar least_violation = infinite<Scalar>;  ///< since the last restoration
+    Scalar target = 0;                          ///< of the restoration
+    int stuck_steps = 0;                        ///< since `least_violation` fell
+    int futile_steps = 0;
+    int failures = 0;
+    int restorations = 0;
+    int returns = 0;
+    int polishing = 0;
+    bool reset_helps = false;  ///< H has been updated since its reset
+  };
+
+  /// Begins anew from the current point.
+  void pursue(Goal goal) {
+    goal_ = goal;
+    scales_.measure(*model_, at_);
+    this->reset_metric();
+    state_.reset_helps = false;
+    state_.least_violation = infinite<Scalar>;
+    state_.futile_steps = 0;
+    state_.target = scales_.infeasibility(at_) / 100;
+    if (this->restoring() && ++state_.restorations > 200) this->pending_ = Status::stalled;
+    aim_somehow();
+  }
+
+  void aim_somehow() {
+    if (this->aim()) {
+      if (!this->restoring()) note_forces();
+    } else if (goal_ == Goal::optimality && scales_.feasible(at_, tolerance_)) {
+      goal_ = Goal::no_worse;
+      aim_somehow();
+    } else if (state_.reset_helps) {
+      pursue(goal_);
+    } else if (goal_ == Goal::optimality) {
+      pursue(Goal::feasibility);
+    } else {
+      this->pending_ = Status::stalled;
+    }
+  }
+
+  /// After a move.
+  void plan() {
+    if (this->restoring()) {
+      if (scales_.infeasibility(at_) > state_.target && !scales_.feasible(at_, tolerance_ / 16)) {
+        return aim_somehow();
+      }
+      return pursue(Goal::optimality);
+    }
+    goal_ = Goal::optimality;
+    scales_.measure(*model_, at_);
+    const Scalar violation = max_norm(at_.violations);
+    state_.stuck_steps =
+        violation < Scalar(0.9) * state_.least_violation ? 0 : state_.stuck_steps + 1;
+    if (state_.stuck_steps == 0) state_.least_violation = violation;
+    const bool stuck = state_.stuck_steps >= 20 && state_.least_violation > violation / 100;
+    if ((stuck || this->share_ < Scalar(1e-4)) && !scales_.feasible(at_, 100 * tolerance_)) {
+      return pursue(Goal::feasibility);
+    }
+    aim_somehow();
+  }
+
+  void reconsider() override {
+    this->merit_.forget();
+    state_.least_violation = infinite<Scalar>;
+    state_.polishing = 0;
+    if (this->restoring()) return pursue(goal_);
+    goal_ = Goal::optimality;
+    scales_.measure(*model_, at_);
+    aim_somehow();
+  }
+
+  /// After a line search has failed.
+  Status recover() {
+    if (this->budget().exhausted()) return Status::running;
+    if (state_.polishing > 0 && this->certify().within(tolerance_)) {
+      state_.polishing = 1000;
+      return Status::running;
+    }
+    const bool infeasible = !scales_.feasible(at_, tolerance_);
+    const Status hopeless = this->finite_ ? Status::stalled : Status::evaluation_error;
+    if (++state_.failures > 8) return hopeless;
+    if (state_.reset_helps) {
+      if (this->examine() == Finding::higher) this->learn();
+      pursue(this->restoring() ? Goal::feasibility : Goal::optimality);
+    } else if (this->restoring()) {
+      return infeasible && violation_is_stationary(Scalar(1e-2)) ? escape() : hopeless;
+    } else if (infeasible) {
+      pursue(Goal::feasibility);
+    } else {
+      return hopeless;
+    }
+    return Status::running;
+  }
+
+  /// True if no step as long as x removes this share of the violation, to first order.
+  [[nodiscard]] bool violation_is_stationary(Scalar share) const {
+    const Scalar least = share * scales_.infeasibility(at_);
+    return max_norm(subproblem_.total_pull) * scales_.length <= least && -this->slope_ <= least;
+  }
+
+  /// A stationary violation may be a maximum, a saddle or a shallow minimum, so other points are
+  /// tried before the verdict.
+  Status escape() {
+    const Scalar enough = Scalar(0.999) * scales_.infeasibility(at_);
+    for (Index probe = 0; probe < 24 && !this->budget().exhausted(); ++probe) {
+      constexpr std::array<double, 4> lengths{1, 0.1, 4, 0.01};
+      const double length = lengths[static_cast<std::size_t>(probe / 2 % 4)] * (probe % 2 ? -2 : 2);
+      for (Index j = 0; j < at_.x.size(); ++j) {
+        trial_.x[j] = at_.x[j] + static_cast<Scalar>(length * (directions_(probe / 2, j) - 0.5)) *
+                                     std::max(Scalar(1), std::abs(at_.x[j]));
+      }
+      model_->project(trial_.x);
+      if (!this->survey() || !(scales_.infeasibility(trial_) < enough)) continue;
+      if (!this->differentiate()) continue;
+      this->accept();
+      pursue(Goal::optimality);
+      return Status::running;
+    }
+    this->audit();
+    if (!this->record_.feasible()) return Status::infeasible;
+    trial_.x = this->record_.x();
+    if (++state_.returns > 2 || !this->survey() || !this->differentiate()) return Status::stalled;
+    this->accept();
+    pursue(Goal::optimality);
+    return Status::running;
+  }
+
+  /// A growing x may be held back by a point of W that the routine scan misses.
+  Status runaway() {
+    const Scalar size = max_norm(at_.x);
+    const bool far = size / state_.first_size > std::pow(epsilon<Scalar>, Scalar(-1.2));
+    if (size / state_.examined_size > 1000 || far) {
+      state_.examined_size = size;
+      const bool feasible = scales_.feasible(at_, tolerance_);
+      if (this->examine() == Finding::higher) {
+        this->learn();
+        if (feasible && !scales_.feasible(at_, tolerance_)) return Status::running;
+      }
+    }
+    if (!far) return Status::running;
+    const Scalar fall = state_.first_objective - at_.objective;
+    const bool feasible = scales_.infeasibility(at_) <= tolerance_ * size;
+    if (fall > state_.first_slope * state_.first_size && feasible) {
+      if (scales_.feasible(at_, tolerance_) || this->record_.feasible()) return Status::unbounded;
+      if (state_.restorations < 3) {
+        pursue(Goal::feasibility);
+        return Status::running;
+      }
+    }
+    return this->restoring() && size < std::sqrt(std::numeric_limits<Scalar>::max()) / 1e6
+               ? Status::running
+               : Status::diverged;
+  }
+
+  /// The largest term that each entry of the Lagrangian's gradient has had.
+  void note_forces() {
+    forces_ = forces_.cwiseMax(at_.gradient.cwiseAbs());
+    for (Index i = 0; i < model_->finite_rows(); ++i) {
+      forces_ = forces_.cwiseMax((at_.multipliers[i] * at_.gradients.col(i)).cwiseAbs());
+    }
+    for (const Peaks<Scalar>& set : at_.sets) {
+      for (const Peak<Scalar>& point : set) {
+        if (point.multiplier > 0)
+          forces_ = forces_.cwiseMax(point.multiplier * point.gradient.cwiseAbs());
+      }
+    }
+  }
+
+  LowDiscrepancy directions_;
+  Vector<Scalar> forces_;
+  State state_;
+  std::array<Metric, 3> metrics_{};
+};
+
+}  // namespace hestenes::semi_infinite
