@@ -152,10 +152,13 @@ class CorrectedDescent : public FirstOrder<Held, true> {
 
   bool correct(const ConstView<Scalar>& proposed, const ConstView<Scalar>& metric, Rows& trial) {
     trial = multipliers_;
-    const Proposal<Scalar, JacobianOf<Held>> proposal{
+    [[maybe_unused]] const Proposal<Scalar, JacobianOf<Held>> proposal{
         this->derivatives_.jacobian, this->constraints_, this->evaluator_.lower(),
         this->evaluator_.upper(),    proposed,           metric};
-    return corrector_.correct(proposal, trial) && all_finite(trial);
+    if constexpr (fixed_rows<Held> != 0) {
+      if (!corrector_.correct(proposal, trial)) return false;
+    }
+    return all_finite(trial);
   }
 
   /// Writes Jᵀy to `correction_`, and the point that it leads to to `spare_`.

@@ -15,17 +15,21 @@ struct PrimalDualOptions {
 /// Stands for both policies of a `PrimalDual` that was given none.
 struct SelfTuning {};
 
+namespace detail {
+
+template <class... Policies>
+inline constexpr bool self_tuning = (std::same_as<Policies, SelfTuning> && ...);
+
+}  // namespace detail
+
 /// A single-loop method: one evaluation and one gradient an iteration, from any primal optimizer
 /// and any `DualUpdater` or `MoveCorrector`. `PrimalDual()` chooses its own steps and penalties,
 /// for smooth problems with exact gradients.
 template <class Optimizer = SelfTuning, class Updater = SelfTuning>
 class PrimalDual {
-  static constexpr bool self_tuning =
-      std::same_as<Optimizer, SelfTuning> && std::same_as<Updater, SelfTuning>;
-
  public:
-  PrimalDual() requires self_tuning : PrimalDual(PrimalDualOptions{}) {}
-  explicit PrimalDual(PrimalDualOptions options) requires self_tuning
+  PrimalDual() requires detail::self_tuning<Optimizer, Updater> : PrimalDual(PrimalDualOptions{}) {}
+  explicit PrimalDual(PrimalDualOptions options) requires detail::self_tuning<Optimizer, Updater>
       : PrimalDual({}, {}, options) {}
 
   PrimalDual(Optimizer optimizer, Updater updater, PrimalDualOptions options = {})
@@ -39,10 +43,10 @@ class PrimalDual {
                   "PrimalDual needs a problem with variables(), rows(), row_bounds, evaluate, and "
                   "derivatives or lagrangian_gradient");
     using Scalar = ScalarOf<Held>;
-    static_assert(self_tuning || PrimalOptimizer<Optimizer, Scalar>,
+    static_assert(detail::self_tuning<Optimizer, Updater> || PrimalOptimizer<Optimizer, Scalar>,
                   "PrimalDual's first argument needs `prepare<Scalar>(variables) const`, which "
                   "returns an object with step(x, gradient) and reset()");
-    if constexpr (self_tuning) {
+    if constexpr (detail::self_tuning<Optimizer, Updater>) {
       return detail::SelfTuningStepper<Held>(std::forward<Held>(problem), options_.check_every);
     } else if constexpr (DualUpdater<Updater, Scalar>) {
       return detail::DescentAscent<Held, Optimizer, Updater>(
