@@ -74,6 +74,22 @@ TEST_CASE("Ldlt keeps a band and its dense rows thin") {
   CHECK(ldlt.factor_flops() > static_cast<double>(ldlt.factor_entries()));
 }
 
+TEST_CASE("Dissection is a permutation, and beats the greedy order on a solid mesh") {
+  const Saddle saddle = grid_saddle(12, 3);
+  const SparseMatrix<double> lower = saddle.lower();
+  const detail::Lists graph = detail::symmetric_graph(static_cast<int>(lower.rows()),
+                                                      lower.outerIndexPtr(), lower.innerIndexPtr());
+  const auto flops = [&](const detail::Flags& late) {
+    detail::Ints order = detail::MinimumFill(graph, 100, late).order();
+    const double count = detail::eliminate(graph, order, detail::most_factor_entries).flops();
+    std::sort(order.begin(), order.end());
+    CHECK(order == detail::identity_order(graph.size()));
+    return count;
+  };
+  CHECK(flops(detail::dissect(graph, 100)) < flops(detail::Flags(graph.size())));
+  check_factorisation(saddle);
+}
+
 TEST_CASE("Ldlt names its misuse") {
   const SparseMatrix<double> lower = banded_saddle(30, 2).lower();
   Ldlt<double> ldlt;

@@ -91,7 +91,7 @@ struct FactorLayout {
         const double added = panels.back().width * ((joint + 1) * (joint + 1) - length * length) +
                              joint * joint - own * own;
         waste += added;
-        joins = added <= 0 || waste <= 4 * length * length + 1500;
+        joins = added <= 0 || waste <= 6 * length * length + 2500;
         length = joint;
       }
       if (joins) {

@@ -7,6 +7,7 @@
 namespace hestenes::detail {
 
 using Ints = std::vector<int>;
+using Flags = std::vector<unsigned char>;
 
 /// 0, 1, …, size − 1.
 inline Ints identity_order(int size) {

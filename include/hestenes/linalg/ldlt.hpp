@@ -69,7 +69,7 @@ class Ldlt {
     {
       const detail::Lists graph = detail::symmetric_graph(static_cast<int>(size_), starts, rows);
       detail::Elimination elimination =
-          detail::choose_elimination(lower, graph, detail::most_factor_entries);
+          detail::choose_elimination(graph, detail::most_factor_entries);
       detail::require_factor_fits(elimination.entries + size_);
       entries_ = elimination.entries;
       flops_ = elimination.flops();

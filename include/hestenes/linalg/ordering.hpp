@@ -1,25 +1,27 @@
 #pragma once
 
-#include <Eigen/OrderingMethods>
 #include <cmath>
 
-#include "hestenes/core/sparse.hpp"
+#include "hestenes/linalg/dissection.hpp"
 #include "hestenes/linalg/elimination.hpp"
+#include "hestenes/linalg/minimum_fill.hpp"
 
 namespace hestenes::detail {
 
 /// Nodes with more neighbours than this are ordered last, unexamined.
 inline int dense_degree(const Lists& graph) {
   const double mean = static_cast<double>(graph.items.size()) / graph.size();
-  return static_cast<int>(std::max(3 * std::sqrt(graph.size()), 10 * mean)) + 16;
+  return static_cast<int>(std::max(std::min(3 * std::sqrt(graph.size()), 1000.0), 10 * mean)) + 16;
 }
 
-/// Reversed breadth-first search from a far end of each component, which finds a hidden band.
-inline Ints band_order(const Lists& graph) {
+/// Reversed breadth-first search from the middle of each component. It finds a hidden band, and
+/// works inwards from both its ends, which gives the processor two chains to overlap.
+/// Marks the `waist`: the nodes that halve a long, narrow graph.
+inline Ints band_order(const Lists& graph, Flags& waist) {
   const int size = graph.size();
   const int dense = dense_degree(graph);
   Ints order(size + 1);
-  std::vector<unsigned char> visits(size);
+  Flags visits(size);
   int count = 0;
   for (int node = 0; node < size; ++node) {
     if (graph.length(node) <= dense) continue;
@@ -31,6 +33,9 @@ inline Ints band_order(const Lists& graph) {
     order[end++] = root;
     visits[root] = pass;
     for (int next = count; next < end; ++next) {
+      if (pass == 1 && next == size / 2 && end - next <= std::min(12, size / 32)) {
+        for (int k = next; k < end; ++k) waist[order[k]] = 1;
+      }
       for (const int neighbour : graph[order[next]]) {
         if (visits[neighbour] >= pass) continue;
         visits[neighbour] = pass;
@@ -40,26 +45,39 @@ inline Ints band_order(const Lists& graph) {
     return end;
   };
   for (int node = 0; node < size; ++node) {
-    if (visits[node] == 0) count = search(order[search(node, 1) - 1], 2);
+    if (visits[node] == 0) count = search(order[count + (search(node, 1) - count) / 2], 2);
   }
   order.pop_back();
   std::reverse(order.begin(), order.end());
   return order;
 }
 
-/// An order with little fill. No order has fewer entries than the matrix, so a cheap one that comes
-/// close to that is kept.
-template <Real Scalar>
-Elimination choose_elimination(const SparseMatrix<Scalar>& lower, const Lists& graph,
-                               std::int64_t most_entries) {
+/// An order with little fill, at a cost in proportion to what it can save.
+inline Elimination choose_elimination(const Lists& graph, std::int64_t most_entries) {
+  // No order has fewer entries than the matrix, so a cheap one that comes close to that is kept.
   const auto least = static_cast<std::int64_t>(graph.items.size() / 2);
   const std::int64_t good = std::min(most_entries, least + least / 4);
-  Elimination best = eliminate(graph, band_order(graph), good);
+  Flags waist(graph.size());
+  Elimination best = eliminate(graph, band_order(graph, waist), good);
   if (best.entries <= good) return best;
-  Eigen::PermutationMatrix<dynamic, dynamic, int> order;
-  Eigen::AMDOrdering<int>()(lower.template selfadjointView<Eigen::Lower>(), order);
-  const int* nodes = order.indices().data();
-  return eliminate(graph, Ints(nodes, nodes + graph.size()), most_entries);
+
+  const int dense = dense_degree(graph);
+  const auto greedy = [&](const Flags& late) {
+    return eliminate(graph, MinimumFill(graph, dense, late).order(), most_entries);
+  };
+  best = greedy(waist);
+  // Dissection costs about as much as ten factorisations of 1000 operations an entry. It gains
+  // most where the work lies in one dense core, and least on a plane mesh, where it is spread out.
+  // A core that is nearly full from the start has no cut.
+  const double flops = best.flops();
+  const double longest = *std::max_element(best.below.begin(), best.below.end());
+  const double spread = flops / (longest * longest * longest / 3);
+  const bool full = spread < 1.1 && static_cast<double>(least) > longest * longest / 20;
+  if (full || flops < 500 * std::clamp(spread, 2.0, 8.0) * static_cast<double>(least)) return best;
+  Elimination dissected = greedy(dissect(graph, dense));
+  const bool better = dissected.entries <= most_entries &&
+                      (dissected.flops() < flops || best.entries > most_entries);
+  return std::move(better ? dissected : best);
 }
 
 }  // namespace hestenes::detail

@@ -56,6 +56,7 @@ struct PanelKernels {
 
   /// Up to 2·lanes columns of a product. They land side by side from `column` on, or at `scatter`.
   struct Tile {
+    int begin;  ///< among the product's columns
     int column;
     int count;
     const int* scatter;
@@ -68,6 +69,12 @@ struct PanelKernels {
     return *reinterpret_cast<const Stored*>(entries);
   }
 
+  template <int Width, class Body>
+  [[gnu::always_inline]] static void for_each(const Body& body) {
+#pragma GCC unroll 12
+    for (int k = 0; k < tile_rows * Width; ++k) body(k / Width, k % Width);
+  }
+
   /// targets[r] −= sources[r]·right, with `right` packed as depth × 2·lanes.
   template <int Width>
   [[gnu::always_inline]] static void subtract_tile(const Scalar* const* sources, int depth,
@@ -75,26 +82,26 @@ struct PanelKernels {
                                                    Scalar* const* targets) {
     Pack sums[tile_rows][Width] = {};
     for (int k = 0; k < depth; ++k, right += 2 * lanes) {
-#pragma GCC unroll 6
-      for (int r = 0; r < tile_rows; ++r) {
-#pragma GCC unroll 2
-        for (int w = 0; w < Width; ++w) sums[r][w] += sources[r][k] * at(right + w * lanes).pack;
-      }
+      for_each<Width>([&](int r, int w) __attribute__((always_inline)) {
+        sums[r][w] += sources[r][k] * at(right + w * lanes).pack;
+      });
     }
     if (tile.scatter == nullptr) {
-#pragma GCC unroll 6
-      for (int r = 0; r < tile_rows; ++r) {
-#pragma GCC unroll 2
-        for (int w = 0; w < Width; ++w) at(targets[r] + tile.column + w * lanes).pack -= sums[r][w];
-      }
+      // A pack may overhang the next row. Loading all before storing any avoids a stall, and the
+      // later row's store sets it right.
+      const int column = tile.column;
+      for_each<Width>([&](int r, int w) __attribute__((always_inline)) {
+        sums[r][w] = at(targets[r] + column + w * lanes).pack - sums[r][w];
+      });
+      for_each<Width>([&](int r, int w) __attribute__((always_inline)) {
+        at(targets[r] + column + w * lanes).pack = sums[r][w];
+      });
       return;
     }
     Scalar entries[tile_rows][Width * lanes];
-#pragma GCC unroll 6
-    for (int r = 0; r < tile_rows; ++r) {
-#pragma GCC unroll 2
-      for (int w = 0; w < Width; ++w) at(entries[r] + w * lanes).pack = sums[r][w];
-    }
+    for_each<Width>([&](int r, int w) __attribute__((always_inline)) {
+      at(entries[r] + w * lanes).pack = sums[r][w];
+    });
     for (int c = 0; c < tile.count; ++c) {
       const int column = tile.scatter[c] + tile.column;
 #pragma GCC unroll 6

@@ -44,8 +44,6 @@ class PatternSearch {
   }
 
  private:
-  using Flags = std::vector<unsigned char>;
-
   static int count(const Ints& items) { return static_cast<int>(items.size()); }
 
   /// Any two nodes differ in some bit of their place, and one probe for each bit shows if a row

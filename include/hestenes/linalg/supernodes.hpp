@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <cstdint>
 
 #include "hestenes/linalg/factor_layout.hpp"
 #include "hestenes/linalg/inertia.hpp"
@@ -25,7 +25,8 @@ class Supernodes {
         row_offset_(layout.panel_of.size()) {
     int widest = 0;
     for (const Panel& panel : layout.panels) widest = std::max(widest, panel.width);
-    if (widest > 0) packed_.resize(static_cast<std::size_t>(widest) * (widest + 3 * tile_width));
+    if (widest > 0)
+      packed_.resize(static_cast<std::size_t>(widest) * (widest + 3 * tile_width) + 64);
   }
 
   void factor(const FactorLayout& layout, Scalar* values, PivotCount& pivots) {
@@ -114,8 +115,9 @@ class Supernodes {
         sources[r] = product.block + row * product.stride;
         targets[r] = row == i + r ? product.target + offset : spare;
       }
-      const Scalar* right = packed_.data();
+      const Scalar* right = packed();
       for (int t = 0; t < tile_count; ++t, right += product.depth * tile_width) {
+        if (tiles[t].begin >= i + step) break;  // above the diagonal
         if (tiles[t].count > lanes) {
           Kernels::template subtract_tile<2>(sources, product.depth, right, tiles[t], targets);
         } else {
@@ -167,6 +169,11 @@ class Supernodes {
     }
   }
 
+  /// The start of a cache line, so that no load straddles two.
+  [[gnu::always_inline]] Scalar* packed() {
+    return packed_.data() + -reinterpret_cast<std::uintptr_t>(packed_.data()) % 64 / sizeof(Scalar);
+  }
+
   /// Hands a panel to the next one that its rows from `done` on reach.
   void enqueue(const FactorLayout& layout, int p, int done) {
     const auto rows = layout.rows[layout.thin + p];
@@ -181,11 +188,12 @@ class Supernodes {
     const auto column = [&](int c) { return product.rows ? product.rows[c] - product.first : c; };
     const int span = column(product.columns - 1) - column(0) + 1;
     const bool scatter = product.depth * (span - product.columns) > 12 * product.columns;
-    Scalar* right = packed_.data();
+    Scalar* right = packed();
     int count = 0;
     for (int c = 0; c < product.columns; right += product.depth * tile_width) {
       Tile& tile = tiles[count++];
-      tile = scatter ? Tile{-product.first, 0, product.rows + c} : Tile{column(c), 0, nullptr};
+      tile =
+          scatter ? Tile{c, -product.first, 0, product.rows + c} : Tile{c, column(c), 0, nullptr};
       std::fill_n(right, product.depth * tile_width, Scalar(0));
       for (; c < product.columns; ++c) {
         const int lane = scatter ? tile.count : column(c) - tile.column;

@@ -26,7 +26,7 @@ class ThinColumns {
           !std::equal(list.data(), list.data() + length, targets_.data() + known)) {
         require_factor_fits(std::int64_t{stored} + length);
         known = stored;
-        targets_.insert(targets_.end(), list.data(), list.data() + length);
+        for (int t = 0; t < length; ++t) targets_.push_back(list[t]);
       }
       list_of_[k] = known;
     }
@@ -58,9 +58,9 @@ class ThinColumns {
       const Scalar entry = x[k];
       x[k] = entry * column[0];
       with_length(
-          length, [&](auto fixed) __attribute__((always_inline)) {
-#pragma GCC unroll 12
-            for (int i = 0; i < fixed.value; ++i) x[rows[i]] -= column[i + 1] * entry;
+          length, [&](int fixed) __attribute__((always_inline)) {
+#pragma GCC unroll 8
+            for (int i = 0; i < fixed; ++i) x[rows[i]] -= column[i + 1] * entry;
           });
       column += length + 1;
       rows += length;
@@ -75,22 +75,30 @@ class ThinColumns {
       const int* rows = layout.rows[k].data();
       Scalar sum = x[k];
       with_length(
-          layout.rows.length(k), [&](auto fixed) __attribute__((always_inline)) {
-#pragma GCC unroll 12
-            for (int i = fixed.value; i > 0; --i) sum -= column[i] * x[rows[i - 1]];
+          layout.rows.length(k), [&](int fixed) __attribute__((always_inline)) {
+#pragma GCC unroll 8
+            for (int i = fixed; i > 0; --i) sum -= column[i] * x[rows[i - 1]];
           });
       x[k] = sum;
     }
   }
 
  private:
-  /// Calls the body with the length as a constant, so that its loops unroll.
-  template <int Length = 0, class Body>
+  static constexpr int longest_unrolled = 8;
+
+  /// Calls the body with a short length as a constant, so that its loops unroll. A tree of branches
+  /// is predicted better than a jump table.
+  template <int Least = 0, int Most = longest_unrolled + 1, class Body>
   [[gnu::always_inline]] static void with_length(int length, const Body& body) {
-    if (length == Length) {
-      body(std::integral_constant<int, Length>());
-    } else if constexpr (Length < longest_thin_column) {
-      with_length<Length + 1>(length, body);
+    constexpr int middle = (2 * Least + Most) / 3;
+    if constexpr (Least > longest_unrolled) {
+      body(length);
+    } else if constexpr (Least == Most) {
+      body(std::integral_constant<int, Least>());
+    } else if (length <= middle) {
+      with_length<Least, middle>(length, body);
+    } else {
+      with_length<middle + 1, Most>(length, body);
     }
   }
 
@@ -99,13 +107,23 @@ class ThinColumns {
                                                       Scalar* column, const int* targets) {
     const Scalar inverse = column[0] = 1 / column[0];
     Scalar entries[Length + 1];
-#pragma GCC unroll 12
+#pragma GCC unroll 8
     for (int i = 1; i <= Length; ++i) entries[i] = column[i];
-#pragma GCC unroll 12
+#pragma GCC unroll 8
     for (int j = 1; j <= Length; ++j) {
       const Scalar ratio = column[j] = entries[j] * inverse;
-#pragma GCC unroll 12
+#pragma GCC unroll 8
       for (int i = j; i <= Length; ++i) column[*targets++] -= ratio * entries[i];
+    }
+  }
+
+  template <Real Scalar>
+  static void eliminate_column(int length, Scalar* column, const int* targets) {
+    const Scalar inverse = column[0] = 1 / column[0];
+    for (int j = 1; j <= length; ++j) {
+      const Scalar ratio = column[j] * inverse;
+      for (int i = j; i <= length; ++i) column[*targets++] -= ratio * column[i];
+      column[j] = ratio;
     }
   }
 
