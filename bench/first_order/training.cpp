@@ -154,7 +154,8 @@ BENCHMARK(training)->Iterations(30);
 /// 16 rows a step, drawn from 1,000 and from more.
 void sampled_rows(benchmark::State& state) {
   const Index rows = state.range(0);
-  hs::DualState dual(hs::OptimisticAscent(), Eigen::VectorXf::Constant(rows, -hs::infinite<float>),
+  hs::DualState dual(hs::OptimisticAscent({.step = 0.01}),
+                     Eigen::VectorXf::Constant(rows, -hs::infinite<float>),
                      Eigen::VectorXf::Zero(rows));
   support::Random random(2);
   std::array<hs::Observation<float>, 16> sample{};
