@@ -3,6 +3,7 @@
 #include "hestenes/driver/best.hpp"
 #include "hestenes/driver/concepts.hpp"
 #include "hestenes/driver/explain.hpp"
+#include "hestenes/driver/observers.hpp"
 
 namespace hestenes {
 
@@ -189,6 +190,7 @@ class Solver {
     result_.multipliers = current.multipliers;
     result_.constraints = current.constraints;
     result_.residuals = residuals_;
+    if constexpr (requires { stepper_.kept(); }) stepper_.kept();
   }
 
   bool check_due() {
@@ -210,27 +212,8 @@ class Solver {
   template <class... Observers>
   void notify(Observers&... observers) {
     if constexpr (sizeof...(Observers) > 0) {
-      const Progress<Scalar> now = progress();
-      const auto tell = [&](auto& observer) {
-        if constexpr (std::is_void_v<decltype(observer(now))>) {
-          observer(now);
-        } else if (observer(now) == Control::stop && status_ == Status::running) {
-          status_ = Status::stopped;
-        }
-      };
-      if constexpr (requires { stepper_.abandon(""); }) {
-        try {
-          (tell(observers), ...);
-        } catch (const std::exception& error) {
-          stepper_.abandon(error.what());
-          throw;
-        } catch (...) {
-          stepper_.abandon("unknown exception");
-          throw;
-        }
-      } else {
-        (tell(observers), ...);
-      }
+      const bool stop = detail::tell_observers(stepper_, progress(), observers...);
+      if (stop && status_ == Status::running) status_ = Status::stopped;
     }
   }
 

@@ -4,41 +4,12 @@
 
 #include "hestenes/driver/concepts.hpp"
 #include "hestenes/methods/primal_dual/cadence.hpp"
+#include "hestenes/methods/primal_dual/derivatives.hpp"
 #include "hestenes/methods/primal_dual/watch.hpp"
 #include "hestenes/problem/certifier.hpp"
 #include "hestenes/problem/evaluator.hpp"
 
 namespace hestenes::detail {
-
-/// sum += Jᵀy
-template <class Jacobian, Dense Multipliers, Dense Sum>
-void add_weighted_rows(const Jacobian& jacobian, const Multipliers& multipliers, Sum& sum) {
-  for (Index row = 0; row < multipliers.size(); ++row) {
-    const auto weight = multipliers[row];
-    if (weight == 0) continue;
-    if constexpr (Sparse<Jacobian>) {
-      for_each_in_row(jacobian, row,
-                      [&](Index column, auto entry) { sum[column] += weight * entry; });
-    } else if constexpr (Jacobian::RowsAtCompileTime != 0) {
-      sum += weight * jacobian.row(row).transpose();
-    }
-  }
-}
-
-template <class Evaluator, bool Kept>
-struct Derivatives {
-  explicit Derivatives(Evaluator& /*evaluator*/) {}
-};
-
-template <class Evaluator>
-struct Derivatives<Evaluator, true> {
-  explicit Derivatives(Evaluator& evaluator)
-      : gradient(Evaluator::Point::Zero(evaluator.variables())),
-        jacobian(evaluator.make_jacobian()) {}
-
-  typename Evaluator::Point gradient;
-  typename Evaluator::Jacobian jacobian;
-};
 
 /// What the single-loop steppers share: the point, its values and the stopping test. One spare
 /// vector holds the gradient, then the next point, and after the swap the point before.
