@@ -45,6 +45,8 @@ enum class Kind {
   uneven_variables,
   no_interior,
   held_by_spike,
+  cosines,
+  robust_ball,
 };
 
 struct Case {
@@ -117,10 +119,12 @@ struct Objective {
         return square<T>(x[0] - 2) + x[1] * x[1];
       case Kind::price_n:
       case Kind::chebyshev_power:
+      case Kind::cosines:
       case Kind::root:
       case Kind::enclosing:
         return x[x.size() - 1];
       case Kind::robust_box:
+      case Kind::robust_ball:
       case Kind::held_by_spike:
         return -x.sum();
       case Kind::far_optimum:
@@ -206,6 +210,12 @@ struct Constraint {
         for (Index j = 0; j < w.size(); ++j)
           sum += square<T>(w[j] - 0.7 + 0.1 * static_cast<double>(j));
         return x[0] * (0.5 + 0.1 * sum + 2 * bump(sum)) - 1;
+      case Kind::cosines:
+        for (Index i = 0; i + 1 < x.size(); ++i) sum += x[i] * cos(static_cast<double>(i) * t);
+        return abs(1 / (parameter - cos(t)) - sum) - x[x.size() - 1];
+      case Kind::robust_ball:
+        for (Index i = 0; i < x.size(); ++i) sum += static_cast<double>(i + 1) * x[i] * w[i];
+        return sum - w.squaredNorm() - 1;
       case Kind::root:
         return abs(sqrt(t) - x[0] - x[1] * t) - x[2];
       case Kind::kink:
@@ -254,6 +264,11 @@ inline std::vector<Case> cases() {
       {"Price N", Kind::price_n, vector({0.5, 0.5}), 1, -1, 1, 0},
       {"Chebyshev, degree 5", Kind::chebyshev_power, zeros(6), 1, -1, 1, 0x1p-4},
       {"Chebyshev, degree 12", Kind::chebyshev_power, zeros(13), 1, -1, 1, 0x1p-11},
+      // The error of the best polynomial of degree n for 1/(a − u) is (a − √(a² − 1))ⁿ/(a² − 1).
+      {"30 cosines", Kind::cosines, zeros(31), 1, 0, pi,
+       std::pow(1.02 - std::sqrt(0.0404), 29) / 0.0404, 1.02},
+      {"ellipsoid of 4 dimensions", Kind::robust_ball, zeros(4), 4, -3, 3,
+       -2 * std::sqrt(205.0 / 144)},
       {"spike of width 1e-3", Kind::spike, zeros(1), 1, 0, 1, 2.56, 1e3},
       {"spike of width 5e-5", Kind::spike, zeros(1), 1, 0, 1, 2.56, 2e4},
       {"moving spike", Kind::moving_spike, zeros(2), 1, 0, 1, 6.25 / 2.5625, 2e3},

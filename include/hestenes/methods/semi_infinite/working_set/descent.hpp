@@ -24,11 +24,14 @@ class Descent : public Run<Scalar> {
 
   [[nodiscard]] bool restoring() const { return goal_ == Goal::feasibility; }
 
-  /// Forgets the curvature. The next step is about as long as x.
+  /// The multiple of I for which a gradient step is about as long as x.
+  [[nodiscard]] Scalar first_metric() const {
+    const bool flat = !(scales_.objective > std::numeric_limits<Scalar>::min() / epsilon<Scalar>);
+    return scales_.length / (restoring() || flat ? 1 : scales_.objective);
+  }
+
   void reset_metric() {
-    Scalar slope = scales_.objective;
-    if (restoring() || !(slope > std::numeric_limits<Scalar>::min() / epsilon<Scalar>)) slope = 1;
-    subproblem_.hessian.reset(scales_.length / slope);
+    subproblem_.hessian.reset(first_metric());
     merit_.reset();
   }
 

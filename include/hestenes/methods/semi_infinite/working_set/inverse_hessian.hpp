@@ -28,14 +28,25 @@ class InverseHessian {
   }
 
   [[nodiscard]] bool limited() const { return memory_.has_value(); }
-  /// True until a step has shown curvature.
-  [[nodiscard]] bool untaught() const { return untaught_; }
-  [[nodiscard]] const Matrix<Scalar>& factor() const { return factor_; }
+  /// True if the last step showed much less curvature than H had.
+  [[nodiscard]] bool growing() const { return growing_; }
+
+  /// Until it is called with 0, H = scale·I, and what was learnt is kept aside.
+  void bypass(Scalar scale) { bypass_ = scale; }
+
+  /// The full form's normal for the gradient eⱼ.
+  template <Dense Normal>
+  void whiten_axis(Index j, Normal&& normal) const {
+    normal = factor_.row(j);
+    if (bypass_ > 0) normal = std::sqrt(bypass_) * Vector<Scalar>::Unit(normal.size(), j);
+  }
 
   /// H = scale·I
   void reset(Scalar scale) {
     scale_ = scale;
     untaught_ = true;
+    growing_ = false;
+    bypass_ = 0;
     if (limited()) memory_->reset();
     factor_.setZero();
     factor_.diagonal().setConstant(std::sqrt(scale));
@@ -48,7 +59,8 @@ class InverseHessian {
     if (!limited()) {
       for (Index i = 0; i < rows; ++i) {
         for (Index j = 0; j < factor_.cols(); ++j) {
-          qp.normals(j, i) = factor_.col(j).dot(gradients.col(i));
+          qp.normals(j, i) = bypass_ > 0 ? std::sqrt(bypass_) * gradients(j, i)
+                                         : factor_.col(j).dot(gradients.col(i));
         }
       }
       return factor_.cols();
@@ -56,8 +68,8 @@ class InverseHessian {
     for (Index i = 0; i < rows; ++i) {
       auto product = products_.col(i);
       product = gradients.col(i);
-      if (untaught_) {
-        product *= scale_;
+      if (untaught_ || bypass_ > 0) {
+        product *= bypass_ > 0 ? bypass_ : scale_;
       } else {
         memory_->apply(product);
       }
@@ -72,6 +84,7 @@ class InverseHessian {
     if (!limited()) {
       step_ = qp.point.head(step_.size());
       move.noalias() = factor_ * step_;
+      if (bypass_ > 0) move = std::sqrt(bypass_) * step_;
       return;
     }
     move = -products_.col(0);
@@ -87,8 +100,10 @@ class InverseHessian {
               Scalar fall) {
     Scalar modelled = limited() ? -share * s.dot(pull) : share * share * step_.squaredNorm();
     const Scalar seen = s.dot(u);
+    growing_ = false;
     if (!(modelled > 0) || !std::isfinite(seen)) return;
     if (seen < damping * modelled && modelled < Scalar(1e-4) * fall) return;
+    growing_ = seen < damping * modelled;
     Scalar stretch = 1;
     if (untaught_) {
       // The first curvature sets the scale, and a flat step raises it.
@@ -99,6 +114,11 @@ class InverseHessian {
       factor_ *= std::sqrt(stretch);
       if (!curved) return;
       untaught_ = false;
+    } else if (!limited() && share == 1 && seen < modelled / 2) {
+      // The update enlarges H along s alone, which is slow where most directions are flat.
+      stretch = std::clamp(modelled / std::abs(seen), Scalar(1), Scalar(4));
+      modelled /= stretch;
+      factor_ *= std::sqrt(stretch);
     }
     const Scalar mix = seen < damping * modelled ? (1 - damping) * modelled / (modelled - seen) : 1;
     if (limited()) {
@@ -128,7 +148,9 @@ class InverseHessian {
   Matrix<Scalar> products_;
   Matrix<Scalar> gram_;
   Scalar scale_ = 1;
-  bool untaught_ = true;
+  Scalar bypass_ = 0;
+  bool untaught_ = true;  ///< no step has shown curvature
+  bool growing_ = false;
 };
 
 }  // namespace hestenes::semi_infinite

@@ -52,9 +52,14 @@ class WorkingSetSteps : public Descent<Number> {
   Status step() {
     if (this->pending_ != Status::running) return this->pending_;
     if (this->restoring() && violation_is_stationary(tolerance_)) return escape();
-    const bool futile = -this->slope_ <= this->merit_noise();
-    state_.futile_steps = futile ? state_.futile_steps + 1 : 0;
-    if (state_.futile_steps > 40 || !this->advance(state_.polishing == 0)) return recover();
+    const bool futile = -this->slope_ <= 256 * this->merit_noise();
+    const Scalar residual = this->certify().worst();
+    if (!futile || residual < state_.least_residual / 2) {
+      state_.least_residual = residual;
+      state_.futile_steps = 0;
+    }
+    if (++state_.futile_steps > 100 || !this->advance(!this->certify().within(tolerance_)))
+      return recover();
     state_.reset_helps = true;
     if (!futile && this->share_ > Scalar(1e-3)) state_.failures = 0;
     plan();
@@ -63,15 +68,13 @@ class WorkingSetSteps : public Descent<Number> {
 
   /// A point that passes is still improved while that is cheap and changes the answer.
   bool check_due(Count /*iteration*/) {
-    if (this->budget().exhausted() || !this->certify().within(tolerance_)) return true;
-    const Scalar size = std::max(std::abs(at_.objective), std::min(Scalar(1), state_.first_slope));
-    const bool gain = -this->slope_ > std::max(tolerance_ * size / 256, this->merit_noise());
-    // A variable of very small scale passes the test before it has moved.
-    const Scalar negligible = 1024 * epsilon<Scalar> * max_norm(forces_);
-    const bool unbalanced =
-        (subproblem_.total_pull.array().abs() > forces_.array() / 256 + negligible).any();
-    if (unbalanced && !subproblem_.hessian.limited()) return ++state_.polishing > 60;
-    return !gain || ++state_.polishing > 20;
+    if (state_.finished || this->budget().exhausted() || !this->certify().within(tolerance_))
+      return true;
+    // While H is still growing, the predicted gain is too small.
+    const bool gain = -this->slope_ > this->merit_noise() &&
+                      (-this->slope_ > negligible_gain() || subproblem_.hessian.growing());
+    if (unbalanced()) return ++state_.balancing > 60;
+    return !gain || ++state_.polishing > 30;
   }
 
   std::span<const Metric> metrics() {
@@ -91,7 +94,11 @@ class WorkingSetSteps : public Descent<Number> {
     Scalar examined_size = 1;                   ///< of x, when it last grew enough for a search
     Scalar least_violation = infinite<Scalar>;  ///< since the last restoration
     Scalar target = 0;                          ///< of the restoration
-    int stuck_steps = 0;                        ///< since `least_violation` fell
+    Scalar least_residual = infinite<Scalar>;   ///< of the futile steps
+    int idle_steps = 0;                         ///< in a row, with a negligible gain
+    int balancing = 0;
+    bool finished = false;  ///< no more polishing
+    int stuck_steps = 0;    ///< since `least_violation` fell
     int futile_steps = 0;
     int failures = 0;
     int restorations = 0;
@@ -147,12 +154,38 @@ class WorkingSetSteps : public Descent<Number> {
       return pursue(Goal::feasibility);
     }
     aim_somehow();
+    const bool idle =
+        !this->restoring() && -this->slope_ <= negligible_gain() + this->merit_noise();
+    state_.idle_steps = idle ? state_.idle_steps + 1 : 0;
+    if (state_.idle_steps % 4 == 3 && !subproblem_.hessian.growing()) fit_multipliers();
+  }
+
+  /// The step's multipliers also balance its curvature term, which need not vanish with the step if
+  /// the solution is degenerate or H has learnt rounding error. The best fit may pass instead.
+  void fit_multipliers() {
+    const Residuals<Scalar> before = this->certify();
+    if (before.within(tolerance_) || before.feasibility > tolerance_) return;
+    const Goal goal = std::exchange(goal_, Goal::no_worse);
+    subproblem_.hessian.bypass(this->first_metric() / tolerance_);
+    const bool passes = this->aim() && this->certify().within(tolerance_) && !unbalanced();
+    subproblem_.hessian.bypass(0);
+    goal_ = goal;
+    state_.finished = passes;
+    if (!passes) aim_somehow();
+  }
+
+  [[nodiscard]] Scalar negligible_gain() const {
+    const Scalar seen =
+        std::max(std::abs(state_.first_objective), epsilon<Scalar> * state_.first_slope);
+    const Scalar unit = std::min({Scalar(1), state_.first_slope, seen});
+    return tolerance_ / 256 * std::max(std::abs(at_.objective), unit);
   }
 
   void reconsider() override {
     this->merit_.forget();
     state_.least_violation = infinite<Scalar>;
     state_.polishing = 0;
+    state_.finished = false;
     if (this->restoring()) return pursue(goal_);
     goal_ = Goal::optimality;
     scales_.measure(*model_, at_);
@@ -162,8 +195,8 @@ class WorkingSetSteps : public Descent<Number> {
   /// After a line search has failed.
   Status recover() {
     if (this->budget().exhausted()) return Status::running;
-    if (state_.polishing > 0 && this->certify().within(tolerance_)) {
-      state_.polishing = 1000;
+    if (!state_.finished && this->certify().within(tolerance_)) {
+      state_.finished = true;
       return Status::running;
     }
     const bool infeasible = !scales_.feasible(at_, tolerance_);
@@ -240,6 +273,14 @@ class WorkingSetSteps : public Descent<Number> {
     return this->restoring() && size < std::sqrt(std::numeric_limits<Scalar>::max()) / 1e6
                ? Status::running
                : Status::diverged;
+  }
+
+  /// A variable of very small scale passes the stopping test before it has moved: its entry of the
+  /// Lagrangian's gradient is small beside the others, but not beside its own terms.
+  [[nodiscard]] bool unbalanced() const {
+    const Scalar negligible = 1024 * epsilon<Scalar> * max_norm(forces_);
+    return !subproblem_.hessian.limited() && state_.balancing <= 60 &&
+           (subproblem_.total_pull.array().abs() > forces_.array() / 256 + negligible).any();
   }
 
   /// The largest term that each entry of the Lagrangian's gradient has had.

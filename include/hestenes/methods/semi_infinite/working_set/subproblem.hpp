@@ -174,7 +174,8 @@ class Subproblem {
     if (hessian.limited()) return rows;
     for (Index j = 0; j < x.size(); ++j) {
       if (!bounded(j)) continue;
-      qp_.normals.col(rows) << hessian.factor().row(j).transpose(), 0;
+      hessian.whiten_axis(j, qp_.normals.col(rows).head(x.size()));
+      qp_.normals(x.size(), rows) = 0;
       qp_.lower[rows] = model_->x_lower[j] - x[j];
       qp_.upper[rows] = model_->x_upper[j] - x[j];
       qp_.slack[rows++] = 16 * epsilon<Scalar> * scales.length;
