@@ -41,6 +41,7 @@ class FiniteDifferences {
     column_.setZero();
     if (std::min(upper - x, x - lower) >= step_ && attempt(step_, -step_)) return column_;
     const Scalar up = std::min(step_, (upper - x) / 2), down = -std::min(step_, (x - lower) / 2);
+    step_ = 0;
     for (const Scalar step : {up >= -down ? up : down, up >= -down ? down : up}) {
       if (step != 0) step_ = std::abs(step);
       if (attempt(step, 2 * step)) break;
@@ -50,7 +51,7 @@ class FiniteDifferences {
 
   [[nodiscard]] const Vector<Scalar>& values() const { return centre_; }
 
-  /// The length of the last column's step.
+  /// The length of the last column's step, which is 0 for a fixed variable.
   [[nodiscard]] Scalar step() const { return step_; }
 
  private:

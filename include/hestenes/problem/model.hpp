@@ -127,7 +127,7 @@ class Model {
 
   /// False where the Hessian is so large and full that first derivatives alone solve faster.
   [[nodiscard]] bool hessian_is_cheap() const requires has_hessian {
-    constexpr Index most_dense_variables = 500, most_entries_per_line = 200;
+    constexpr Index most_entries_per_line = 200;
     if (variables_ <= most_dense_variables) return true;
     Index entries = 0;
     if constexpr (sparse) {
@@ -175,7 +175,7 @@ class Model {
   template <class Part>
   Index set_up(const Part& part, Index bound_rows) const {
     const Index count = part.count_rows(site_of(bound_rows));
-    if constexpr (requires { part.prepare(site_of(count)); }) part.prepare(site_of(count));
+    prepare(part, site_of(count));
     return count;
   }
 

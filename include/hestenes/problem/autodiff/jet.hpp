@@ -10,6 +10,23 @@ namespace hestenes::autodiff {
 /// The number of entries in the lower triangle of a matrix, or above its row `size`.
 constexpr int triangle(int size) { return size * (size + 1) / 2; }
 
+/// Calls visit(k) for k = 0 … Count − 1, unrolled at every optimisation level.
+template <int Count, class Visitor>
+void unrolled(Visitor visit) {
+  [&]<int... K>(std::integer_sequence<int, K...>) { (visit(K), ...); }
+  (std::make_integer_sequence<int, Count>{});
+}
+
+/// Calls visit(k) for k = 0 … count − 1, unrolled if `Count` fixes that to a few.
+template <int Count, class Visitor>
+void for_each_index(Index count, Visitor visit) {
+  if constexpr (Count >= 1 && Count <= 8) {
+    unrolled<Count>(visit);
+  } else {
+    for (Index k = 0; k < count; ++k) visit(k);
+  }
+}
+
 /// Forward differentiation: a value with its gradient in `Width` variables and, at second order,
 /// the lower triangle of its Hessian, row by row.
 ///
@@ -41,6 +58,14 @@ class Jet : public Math<Jet<Scalar, Width, Order>, Scalar> {
   /// For row ≥ column.
   [[nodiscard]] Scalar hessian(int row, int column) const requires(Order == 2) {
     return entries_[Width + triangle(row) + column];
+  }
+
+  /// Calls visit(index, value) for the gradient. It may leave out zeros.
+  template <class Visitor>
+  void for_each_slope(Visitor visit) const {
+    unrolled<Width>([&](int k) {
+      if (!known_zero(entries_[k])) visit(k, entries_[k]);
+    });
   }
 
   /// Calls visit(row, column, value) for the Hessian's lower triangle. It may leave out zeros.
@@ -140,23 +165,6 @@ class Jet : public Math<Jet<Scalar, Width, Order>, Scalar> {
   Scalar entries_[entries] = {};
   Scalar value_ = 0;
 };
-
-/// Calls visit(k) for k = 0 … Count − 1, unrolled at every optimisation level.
-template <int Count, class Visitor>
-void unrolled(Visitor visit) {
-  [&]<int... K>(std::integer_sequence<int, K...>) { (visit(K), ...); }
-  (std::make_integer_sequence<int, Count>{});
-}
-
-/// Calls visit(k) for k = 0 … count − 1, unrolled if `Count` fixes that to a few.
-template <int Count, class Visitor>
-void for_each_index(Index count, Visitor visit) {
-  if constexpr (Count >= 1 && Count <= 8) {
-    unrolled<Count>(visit);
-  } else {
-    for (Index k = 0; k < count; ++k) visit(k);
-  }
-}
 
 /// The variables value(0) … value(Width − 1), ready to be differentiated.
 template <Real Scalar, int Width, int Order, class Values>

@@ -27,14 +27,14 @@ class Forward : public PlainValues<Function, Point> {
 
   template <class Site>
   void prepare(const Site& site) const {
-    first_.prepare(site.rows);
-    second_.prepare(site.rows);
+    first_.prepare(site.rows, 1);
+    second_.prepare(site.rows, 1);
   }
 
   template <class Site, class Sink>
   [[gnu::flatten]] void jacobian(const Site& site, const Point& x, Sink sink) const {
     differentiate<1>(site.rows, x, first_, [&](Index row, const Jet<1>& jet) {
-      autodiff::unrolled<width>([&](int j) { sink(row, j, jet.gradient(j)); });
+      jet.for_each_slope([&](int j, Scalar slope) { sink(row, j, slope); });
     });
   }
 
@@ -52,14 +52,14 @@ class Forward : public PlainValues<Function, Point> {
   template <int Order, class Buffer, class Visitor>
   void differentiate(Index rows, const Point& x, const Buffer& buffer, Visitor visit) const {
     if constexpr (Base::fixed_rows != dynamic) rows = Base::fixed_rows;
-    buffer.with(rows, [&](Jet<Order>* out) {
-      write_values(this->function_, autodiff::jets<Scalar, width, Order>(x), out, rows);
+    buffer.with(rows, 1, [&](auto& out) {
+      write_values(this->function_, autodiff::jets<Scalar, width, Order>(x), out.data(), rows);
       autodiff::for_each_index<Base::fixed_rows>(rows, [&](Index row) { visit(row, out[row]); });
     });
   }
 
-  [[no_unique_address]] RowBuffer<Jet<1>, Base::fixed_rows> first_;
-  [[no_unique_address]] RowBuffer<Jet<2>, Base::fixed_rows> second_;
+  [[no_unique_address]] Scratch<Vector<Jet<1>, Base::fixed_rows>> first_;
+  [[no_unique_address]] Scratch<Vector<Jet<2>, Base::fixed_rows>> second_;
 };
 
 }  // namespace hestenes::detail

@@ -22,6 +22,9 @@
 
 namespace hestenes::detail {
 
+/// Past this size, a full Hessian costs more than it saves.
+inline constexpr Index most_dense_variables = 500;
+
 /// What a part may know of the problem around it.
 template <class Point, class Set>
 struct Site {
@@ -58,6 +61,11 @@ template <class Part, class Point, class Set>
 concept GivesHessian = requires(const Part& part, const Site<Point, Set>& site, const Point& x) {
   part.hessian(site, x, x.data(), AnySink{});
 };
+
+template <class Part, class Where>
+void prepare(const Part& part, [[maybe_unused]] const Where& site) {
+  if constexpr (requires { part.prepare(site); }) part.prepare(site);
+}
 
 /// Adds Jᵀ·weights to `sum`, without storing J.
 template <class Part, class Where, class Point>

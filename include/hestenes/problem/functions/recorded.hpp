@@ -7,7 +7,7 @@ namespace hestenes::detail {
 /// A generic function of many variables, differentiated on a `Tape`. It is recorded anew at every
 /// point, so branches are followed. The tape also gives the sparsity pattern, unless the function
 /// branches on a variable: then every entry counts.
-template <class Function, class Point, bool IsSparse = false>
+template <class Function, class Point>
 class Recorded : public PlainValues<Function, Point> {
   using Base = PlainValues<Function, Point>;
   using Scalar = typename Point::Scalar;
@@ -15,14 +15,14 @@ class Recorded : public PlainValues<Function, Point> {
   using Tape = autodiff::Tape<Scalar>;
 
  public:
-  static constexpr bool sparse = IsSparse;
+  static constexpr bool sparse = Point::SizeAtCompileTime == dynamic;
 
   using Base::Base;
 
   template <class Site>
   void prepare(const Site& site) const {
     site.recorders.borrow([](auto&) {}, site.variables);
-    buffer_.prepare(site.rows);
+    buffer_.prepare(site.rows, 1);
   }
 
   template <class Site, class Sink>
@@ -54,6 +54,9 @@ class Recorded : public PlainValues<Function, Point> {
 
   template <class Site, class Visitor>
   void jacobian_pattern(const Site& site, Visitor visit) const {
+    if (site.rows == 1 || site.variables <= always_full) {
+      return visit_rectangle(site.rows, site.variables, visit);
+    }
     record(site, site.probe(), false, [&](Tape& tape, const Number* out) {
       if (tape.branched()) return visit_rectangle(site.rows, site.variables, visit);
       for (Index row = 0; row < site.rows; ++row) {
@@ -64,6 +67,7 @@ class Recorded : public PlainValues<Function, Point> {
 
   template <class Site, class Visitor>
   void hessian_pattern(const Site& site, Visitor visit) const {
+    if (site.variables <= always_full) return visit_triangle(site.variables, visit);
     record(site, site.probe(), true, [&](Tape& tape, const Number*) {
       const Index all = site.variables * (site.variables + 1) / 2;
       if (entries(tape, site.variables) == all) return visit_triangle(site.variables, visit);
@@ -80,6 +84,10 @@ class Recorded : public PlainValues<Function, Point> {
   }
 
  private:
+  /// A full pattern holds however the function's data change, and is cheap for one row or up to
+  /// this many variables.
+  static constexpr Index always_full = 16;
+
   static Index entries(Tape& tape, Index variables) {
     const Index all = variables * (variables + 1) / 2;
     return tape.branched() ? all : std::min(all, tape.hessian_work(all));
@@ -93,15 +101,15 @@ class Recorded : public PlainValues<Function, Point> {
   template <class Site, class Use>
   void record(const Site& site, const Point& x, bool with_curvature, Use use) const {
     const auto on = [&](autodiff::Recorder<Point>& recorder) {
-      buffer_.with(site.rows, [&](Number* out) {
-        write_values(this->function_, recorder.start(x, with_curvature), out, site.rows);
-        use(recorder.tape(), out);
+      buffer_.with(site.rows, 1, [&](auto& out) {
+        write_values(this->function_, recorder.start(x, with_curvature), out.data(), site.rows);
+        use(recorder.tape(), out.data());
       });
     };
     site.recorders.borrow(on, site.variables);
   }
 
-  [[no_unique_address]] RowBuffer<Number, Base::fixed_rows> buffer_;
+  [[no_unique_address]] Scratch<Vector<Number, Base::fixed_rows>> buffer_;
 };
 
 }  // namespace hestenes::detail

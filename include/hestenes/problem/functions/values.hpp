@@ -114,27 +114,31 @@ template <class Function, class Point>
 concept ReturnsExpression = Dense<std::invoke_result_t<const Function&, const Point&>> &&
     !OwnsEntries<std::remove_cvref_t<std::invoke_result_t<const Function&, const Point&>>>;
 
-/// Room for a function's rows: on the stack if their number is fixed, else kept between calls.
-template <class Number, int Rows>
-class RowBuffer {
+/// A dense matrix for one call: on the stack if its size is fixed, else kept between calls.
+template <class Storage>
+class Scratch {
+  static constexpr bool fixed = Storage::SizeAtCompileTime != dynamic;
+
  public:
   template <class Use>
-  void with(Index rows, Use use) const {
-    if constexpr (Rows == dynamic) {
-      pool_.borrow([&](Vector<Number>& buffer) { use(buffer.data()); }, rows);
+  void with(Index rows, Index columns, Use use) const {
+    if constexpr (fixed) {
+      Storage matrix;
+      use(matrix);
     } else {
-      Vector<Number, Rows> buffer;
-      use(buffer.data());
+      pool_.borrow([&](Storage& matrix) {
+        matrix.resize(rows, columns);
+        use(matrix);
+      });
     }
   }
 
-  void prepare(Index rows) const {
-    with(rows, [](Number*) {});
+  void prepare(Index rows, Index columns) const {
+    with(rows, columns, [](Storage&) {});
   }
 
  private:
-  [[no_unique_address]] std::conditional_t<Rows == dynamic, Pool<Vector<Number>>, std::tuple<>>
-      pool_;
+  [[no_unique_address]] std::conditional_t<fixed, std::tuple<>, Pool<Storage>> pool_;
 };
 
 /// The half of a part (see part.hpp) that calls the user's function on plain numbers.
