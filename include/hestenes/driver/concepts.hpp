@@ -30,7 +30,6 @@ struct Metric {
 ///   settled()             false keeps the run going although the stopping test holds
 ///   metrics()             a std::span<const Metric>
 ///   remark()              a std::string_view that opens the result's message
-///   kept()                is told that the current point is the best so far
 ///   abandon(what)         is told that an observer has thrown, before the exception passes on
 ///   serialize(archive)    saves or restores the run, for checkpoints
 ///   Outcome, finish(outcome)   a type derived from Result, and the call that completes it

@@ -190,7 +190,6 @@ class Solver {
     result_.multipliers = current.multipliers;
     result_.constraints = current.constraints;
     result_.residuals = residuals_;
-    if constexpr (requires { stepper_.kept(); }) stepper_.kept();
   }
 
   bool check_due() {
