@@ -17,11 +17,12 @@ struct ConjugateGradient {
       constexpr auto flatness = Scalar(0.1);
       const Scalar curvature = moved_ ? descent.step.dot(descent.change) : 0;
       if (curvature > 0) {
-        const Scalar weight = std::max(Scalar(0), descent.reduced.dot(descent.change) / curvature);
+        const Scalar weight =
+            std::max(Scalar(0), descent.at.reduced.dot(descent.change) / curvature);
         auto& direction = descent.direction;
-        direction = weight * descent.step - descent.reduced;
+        direction = weight * descent.step - descent.at.reduced;
         // The first trial assumes the curvature that the last step met.
-        direction *= std::abs(descent.reduced.dot(direction)) / direction.squaredNorm() *
+        direction *= std::abs(descent.at.reduced.dot(direction)) / direction.squaredNorm() *
                      (descent.step.squaredNorm() / curvature);
         if (descent.follow_direction(function, set, flatness)) return true;
       }

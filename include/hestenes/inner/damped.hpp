@@ -26,17 +26,18 @@ class Damped {
       // exactly the stationary points, however the optimizer scales it.
       auto& move = descent.direction;
       move.setZero();
-      optimizer_.step(move, descent.reduced);
-      descent.confine(set, descent.at, move);
+      optimizer_.step(move, descent.at.reduced);
+      descent.at.confine(set, move);
       if constexpr (!BoxLike<S>) {
         // Pressed as hard against the face, a move that is scaled entry by entry stays on it.
-        move -= move.norm() / descent.at.gradient.norm() * (descent.at.gradient - descent.reduced);
+        move -=
+            move.norm() / descent.at.gradient.norm() * (descent.at.gradient - descent.at.reduced);
       }
       trial_.x = descent.at.x + damping_ * move;
       if (all_finite(trial_.x)) set.project(trial_.x);
       if (trial_.x == descent.at.x && tries > 0) break;
-      if (trial_.x != descent.at.x && trial_.evaluate(function)) {
-        const Scalar change = Chord<Scalar>(descent.at, trial_, descent.magnitude).change;
+      if (trial_.x != descent.at.x && trial_.evaluate(function, set)) {
+        const Scalar change = Chord<Scalar>(set, descent.at, trial_, descent.magnitude).change;
         if (change < slack_) {
           slack_ = Scalar(0.8) * (slack_ - change);
           damping_ = std::min(Scalar(1), damping_ * Scalar(1.02));

@@ -5,18 +5,13 @@
 
 namespace hestenes {
 
-/// What every inner solver stands on: a point of the set, the part of the gradient that the set
-/// does not absorb, the last step, and the line search. A solver adds its choice of direction.
+/// What every inner solver stands on: a point of the set, the last step, and the line search. A
+/// solver adds its choice of direction.
 template <Real Scalar>
 class Descent {
  public:
   explicit Descent(Index variables)
-      : at(variables),
-        reduced(at.x),
-        direction(at.x),
-        step(at.x),
-        change(at.x),
-        search_(variables) {}
+      : at(variables), direction(at.x), step(at.x), change(at.x), search_(variables) {}
 
   void reset() {
     scale = 0;
@@ -26,57 +21,25 @@ class Descent {
   /// Evaluates `at.x`, which lies in the set. False if the function is not finite there.
   template <class Function, class S>
   [[nodiscard]] bool begin(Function& function, const S& set) {
-    if (!at.evaluate(function)) return false;
-    magnitude = std::max(magnitude, std::abs(at.value));
-    reduce(set, at, reduced);
+    if (!at.evaluate(function, set)) return false;
+    magnitude = std::max(magnitude, at.magnitude());
     return true;
-  }
-
-  /// On a box, the gradient without the entries that push against a bound. On another set, the
-  /// gradient mapping (x − Π(x − γg))/γ for a γ so short that it is the gradient along the face.
-  template <class S>
-  static void reduce(const S& set, const Sample<Scalar>& sample, Vector<Scalar>& out) {
-    if constexpr (BoxLike<S>) {
-      out = sample.gradient;
-      confine(set, sample, out);
-    } else {
-      const Scalar reach = sizeof(Scalar) < sizeof(double) ? Scalar(1e-2) : Scalar(1e-5);
-      const Scalar probe = reach * std::max(max_norm(sample.x), Scalar(1e-3)) /
-                           std::max(max_norm(sample.gradient), Scalar(1e-30));
-      out = sample.x - probe * sample.gradient;
-      set.project(out);
-      out = (sample.x - out) / probe;
-    }
-  }
-
-  /// Zeroes the entries that a box holds at a bound.
-  template <class S>
-  static void confine([[maybe_unused]] const S& set, [[maybe_unused]] const Sample<Scalar>& sample,
-                      [[maybe_unused]] Vector<Scalar>& v) {
-    if constexpr (BoxLike<S> && !std::is_same_v<S, Everywhere>) {
-      for (Index j = 0; j < v.size(); ++j) {
-        const bool low = sample.x[j] <= static_cast<Scalar>(set.lower(j));
-        const bool high = sample.x[j] >= static_cast<Scalar>(set.upper(j));
-        const bool held = (low && sample.gradient[j] >= 0) || (high && sample.gradient[j] <= 0);
-        v[j] = held ? 0 : v[j];
-      }
-    }
   }
 
   /// Searches along `direction`, whose full length is tried first.
   template <class Function, class S>
   bool follow_direction(Function& function, const S& set, Scalar flatness) {
-    confine(set, at, direction);
-    if (!(reduced.dot(direction) < 0)) return false;
+    at.confine(set, direction);
+    if (!(at.reduced.dot(direction) < 0)) return false;
     // A little of the gradient's normal part keeps the step on the face.
-    if constexpr (!BoxLike<S>) direction -= scale / 4 * (at.gradient - reduced);
+    if constexpr (!BoxLike<S>) direction -= scale / 4 * (at.gradient - at.reduced);
     return search(function, set, flatness);
   }
 
   /// Searches along the projected gradient, which descends unless the point is stationary.
   template <class Function, class S>
   bool follow_gradient(Function& function, const S& set, Scalar flatness) {
-    const Scalar norm = max_norm(reduced);
+    const Scalar norm = max_norm(at.reduced);
     if (norm == 0) return false;
     if (scale == 0) scale = std::max(Scalar(1), max_norm(at.x)) / (10 * norm);
     direction = -scale * at.gradient;
@@ -85,32 +48,28 @@ class Descent {
 
   /// Moves to `next`, which is left with the old point.
   template <class S>
-  void move_to(const S& set, Sample<Scalar>& next) {
+  void move_to(const S& /*set*/, Sample<Scalar>& next) {
     at.swap(next);
     step = at.x - next.x;
     if constexpr (BoxLike<S>) {
-      reduce(set, at, reduced);
       change = (step.array() == 0).select(Scalar(0), at.gradient - next.gradient);
     } else {
-      change.swap(reduced);
-      reduce(set, at, reduced);
-      change = reduced - change;
+      change = at.reduced - next.reduced;
     }
-    magnitude = std::max(std::abs(at.value), magnitude * Scalar(0.99));
+    magnitude = std::max(at.magnitude(), magnitude * Scalar(0.99));
   }
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(at.x, at.gradient, at.value, reduced, step, change, scale, magnitude);
+    archive(at.x, at.gradient, at.value, at.reduced, step, change, scale, magnitude);
   }
 
   Sample<Scalar> at;
-  Vector<Scalar> reduced;
   Vector<Scalar> direction;
   Vector<Scalar> step;    ///< the last move
   Vector<Scalar> change;  ///< of the gradient along the face, over that move
   Scalar scale = 0;       ///< a step per unit of gradient that suits the function; 0 if unknown
-  Scalar magnitude = 0;   ///< of recent values
+  Scalar magnitude = 0;   ///< of the terms of recent values
 
  private:
   template <class Function, class S>

@@ -37,7 +37,7 @@ class Lbfgs {
       constexpr auto flatness = Scalar(0.9);
       bool moved = false;
       if (memory_.size() > 0) {
-        descent.direction = -descent.reduced;
+        descent.direction = -descent.at.reduced;
         if constexpr (BoxLike<S>) {
           memory_.apply(descent.direction,
                         [&](View<Scalar>& v) { v.array() *= diagonal_.array(); });

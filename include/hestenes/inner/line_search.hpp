@@ -30,13 +30,13 @@ class LineSearch {
         continue;
       }
       // The set can bend a long step uphill, which needs no evaluation to be seen.
-      if (!(from.gradient.dot(trial_.x - from.x) < 0) || !trial_.evaluate(function)) {
+      if (!(from.slope(set, trial_.x - from.x) < 0) || !trial_.evaluate(function, set)) {
         if (low.length > 0) break;
         high = {length, infinite<Scalar>, 0};
         length /= tries < 4 ? 4 : 16;
         continue;
       }
-      const Chord<Scalar> chord(from, trial_, magnitude);
+      const Chord<Scalar> chord(set, from, trial_, magnitude);
       const End end{length, chord.change, chord.last_slope / length};
       if (low.length == 0) low.slope = chord.first_slope / length;
       if (!(chord.change <= Scalar(1e-4) * chord.first_slope && chord.change < low.change)) {

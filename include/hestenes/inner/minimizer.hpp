@@ -64,7 +64,7 @@ class Minimizer {
   }
 
   [[nodiscard]] const Sample<Scalar>& at() const { return descent_.at; }
-  [[nodiscard]] Scalar residual() const { return max_norm(descent_.reduced); }
+  [[nodiscard]] Scalar residual() const { return max_norm(descent_.at.reduced); }
 
   template <class Archive>
   void serialize(Archive& archive) {

@@ -46,7 +46,7 @@ class TruncatedNewton {
     template <class Function, class S>
     bool find_direction(Function& function, const S& set, Descent<Scalar>& descent) {
       descent.direction.setZero();
-      conjugate_ = residual_ = -descent.reduced;
+      conjugate_ = residual_ = -descent.at.reduced;
       Scalar square = residual_.squaredNorm();
       if (!std::isnormal(square)) return false;
       largest_ = std::max(largest_, square);
@@ -73,13 +73,12 @@ class TruncatedNewton {
       near_.x = descent.at.x + length * conjugate_;
       if (!all_finite(near_.x)) return false;
       set.project(near_.x);
-      if (!near_.evaluate(function)) return false;
+      if (!near_.evaluate(function, set)) return false;
       if constexpr (BoxLike<S>) {
         product_ = (near_.gradient - descent.at.gradient) / length;
-        descent.confine(set, descent.at, product_);
+        descent.at.confine(set, product_);
       } else {
-        descent.reduce(set, near_, product_);
-        product_ = (product_ - descent.reduced) / length;
+        product_ = (near_.reduced - descent.at.reduced) / length;
       }
       return true;
     }

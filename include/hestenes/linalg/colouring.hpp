@@ -40,4 +40,44 @@ inline Ints colour_symmetric(const Lists& graph, Ints nodes) {
   return colours;
 }
 
+/// How to read a symmetric matrix from its products with one vector for each group of columns.
+struct ColouredPattern {
+  /// An entry is one row of a product, over the vector's entry for one column.
+  struct Source {
+    int row;
+    int column;
+  };
+
+  ColouredPattern() = default;
+
+  /// The graph's edges and the diagonal, among the ascending `nodes`.
+  ColouredPattern(const Lists& graph, const Ints& nodes) {
+    const Ints colours = colour_symmetric(graph, nodes);
+    const int count = *std::max_element(colours.begin(), colours.end()) + 1;
+    groups = collect_lists(count, [&](auto add) {
+      for (const int j : nodes) add(colours[j], j);
+    });
+    lower = collect_lists(graph.size(), [&](auto add) {
+      for (const int i : nodes) {
+        add(i, i);
+        for (const int j : graph[i]) {
+          if (j < i) add(j, i);
+        }
+      }
+    });
+    for (const int j : nodes) {
+      for (const int i : lower[j])
+        sources.push_back(colours[j] <= colours[i] ? Source{i, j} : Source{j, i});
+    }
+    entries = collect_lists(count, [&](auto add) {
+      for (int p = 0; p < lower.starts.back(); ++p) add(colours[sources[p].column], p);
+    });
+  }
+
+  Lists groups{{0}, {}};
+  Lists lower;                  ///< the rows of each column of the lower triangle
+  Lists entries;                ///< that each group's product yields
+  std::vector<Source> sources;  ///< of each entry
+};
+
 }  // namespace hestenes::detail

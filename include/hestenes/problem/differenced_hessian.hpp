@@ -76,7 +76,7 @@ class DifferencedHessian {
 
   [[nodiscard]] bool hessian_is_cheap() const { return cheap_; }
   /// At most this many gradients for one Hessian, and one more to test if the last still holds.
-  [[nodiscard]] int calls_per_hessian() const { return groups_.size(); }
+  [[nodiscard]] int calls_per_hessian() const { return pattern_.groups.size(); }
 
   [[nodiscard]] const SparseMatrix<Scalar>& hessian_pattern() const {
     require(hessian_.rows() > 0,
@@ -135,12 +135,6 @@ class DifferencedHessian {
   [[nodiscard]] Held& problem() const { return probe_.evaluator.problem(); }
 
  private:
-  /// An entry of the Hessian is a row of one group's difference over one variable's step.
-  struct Source {
-    int row;
-    int variable;
-  };
-
   /// Sets the base and the targets, and returns the variables that can move.
   detail::Ints scatter(const ConstView<Scalar>& near, double reach) {
     detail::Ints nodes;
@@ -158,32 +152,13 @@ class DifferencedHessian {
   }
 
   void adopt(const detail::Lists& graph, const detail::Ints& nodes) {
-    const detail::Ints colours = detail::colour_symmetric(graph, nodes);
-    const int count = *std::max_element(colours.begin(), colours.end()) + 1;
-    groups_ = detail::collect_lists(count, [&](auto add) {
-      for (const int j : nodes) add(colours[j], j);
-    });
-    const detail::Lists columns = detail::collect_lists(graph.size(), [&](auto add) {
-      for (const int i : nodes) {
-        add(i, i);
-        for (const int j : graph[i]) {
-          if (j < i) add(j, i);
-        }
-      }
-    });
+    pattern_ = detail::ColouredPattern(graph, nodes);
+    const detail::Lists& columns = pattern_.lower;
     hessian_.resize(graph.size(), graph.size());
     hessian_.resizeNonZeros(static_cast<Index>(columns.items.size()));
     std::copy(columns.starts.begin(), columns.starts.end(), hessian_.outerIndexPtr());
     std::copy(columns.items.begin(), columns.items.end(), hessian_.innerIndexPtr());
     stored_values(hessian_).setZero();
-    sources_.clear();
-    for (const int j : nodes) {
-      for (const int i : columns[j])
-        sources_.push_back(colours[j] <= colours[i] ? Source{i, j} : Source{j, i});
-    }
-    entries_ = detail::collect_lists(count, [&](auto add) {
-      for (int p = 0; p < hessian_.nonZeros(); ++p) add(colours[sources_[p].variable], p);
-    });
     cheap_ = true;
     has_hessian_ = false;
   }
@@ -230,7 +205,7 @@ class DifferencedHessian {
   /// Whether the last Hessian predicts the change when all variables move, as it does for a
   /// quadratic or after a short step.
   bool still_holds(Scalar weight, const Rows& multipliers, Budget& budget) {
-    if (!difference(groups_.items, weight, multipliers, budget)) return false;
+    if (!difference(pattern_.groups.items, weight, multipliers, budget)) return false;
     for (Index p = 0; p < hessian_.nonZeros(); ++p) {
       const auto subtract = [&](int row, int variable) {
         const Scalar term =
@@ -238,22 +213,23 @@ class DifferencedHessian {
         difference_[row] -= term;
         allowance_[row] += Scalar(1e-6) * std::abs(term);
       };
-      const auto [i, j] = sources_[p];
+      const auto [i, j] = pattern_.sources[p];
       subtract(i, j);
       if (i != j) subtract(j, i);
     }
-    return std::all_of(groups_.items.begin(), groups_.items.end(),
+    return std::all_of(pattern_.groups.items.begin(), pattern_.groups.items.end(),
                        [&](int j) { return std::abs(difference_[j]) <= allowance_[j]; });
   }
 
   bool update(Scalar weight, const Rows& multipliers, Budget& budget) {
-    if (groups_.size() == 0) return true;
-    if (!(has_hessian_ && groups_.size() >= 8 && still_holds(weight, multipliers, budget))) {
-      for (int group = 0; group < groups_.size() && !budget.exhausted(); ++group) {
+    if (pattern_.groups.size() == 0) return true;
+    if (!(has_hessian_ && pattern_.groups.size() >= 8 &&
+          still_holds(weight, multipliers, budget))) {
+      for (int group = 0; group < pattern_.groups.size() && !budget.exhausted(); ++group) {
         // Where both sides lie outside a function's domain, a step without curvature moves away.
-        if (!difference(groups_[group], weight, multipliers, budget)) difference_.setZero();
-        for (const int p : entries_[group]) {
-          const auto [row, variable] = sources_[p];
+        if (!difference(pattern_.groups[group], weight, multipliers, budget)) difference_.setZero();
+        for (const int p : pattern_.entries[group]) {
+          const auto [row, variable] = pattern_.sources[p];
           const Scalar step = probe_.targets[variable] - probe_.base.x[variable];
           hessian_.valuePtr()[p] = step != 0 ? difference_[row] / step : 0;
         }
@@ -267,9 +243,7 @@ class DifferencedHessian {
   Point difference_;
   Point allowance_;
   SparseMatrix<Scalar> hessian_;
-  detail::Lists groups_{{0}, {}};  ///< the variables that move together
-  detail::Lists entries_;          ///< that each group yields
-  std::vector<Source> sources_;    ///< of each entry
+  detail::ColouredPattern pattern_;
   bool cheap_ = false;
   bool has_base_ = false;  ///< the probe's base holds the derivatives at its x
   bool has_hessian_ = false;

@@ -100,7 +100,7 @@ class Rounds {
   bool begin_attempt() {
     if (!lagrangian_.visit(current_.x)) return false;
     const Scalar force = lagrangian_.objective_norm();
-    lagrangian_.measure_rows(norms_);
+    if (!lagrangian_.measure_rows(norms_)) lagrangian_.estimate_rows(current_, norms_);
     const auto& slopes = lagrangian_.measure_slopes(current_);
     course_ = {run_.tolerance, current_.objective, force, slopes.objective()};
     penalties_.measure(norms_, slopes.rows());
@@ -142,7 +142,7 @@ class Rounds {
       }
     }
     // Rounding can end the descent along a valley well before those limits.
-    const Scalar far = std::pow(epsilon<Scalar>, Scalar(-0.7)) * run_.size;
+    const Scalar far = Scalar(1e11) * run_.size;
     if (max_norm(current_.x) > far && max_norm(current_.x) > 2 * max_norm(anchor_.x))
       return Ending::ran_away;
     return steps < options_.max_inner_steps ? Ending::stalled : Ending::out_of_steps;
@@ -165,11 +165,11 @@ class Rounds {
         ending != Ending::out_of_steps || residuals.feasibility > residuals.stationarity;
     penalties_.adapt(current_.estimate, lagrangian_.multipliers, !rows_hold && kept_up);
     if (!moves_multipliers_) return Status::running;
-    if (rows_hold && ending != Ending::converged && penalties_.growth() > Scalar(1e-4)) {
-      penalties_.multiply(Scalar(0.2));
+    const bool too_stiff = (rows_hold && ending != Ending::converged) || !kept_up;
+    if (too_stiff && penalties_.growth() > Scalar(1e-4)) {
+      penalties_.multiply(Scalar(0.3));
     }
-    lagrangian_.measure_rows(norms_);
-    penalties_.remeasure(norms_);
+    if (lagrangian_.measure_rows(norms_)) penalties_.remeasure(norms_);
     lagrangian_.multipliers = current_.estimate;
     return Status::running;
   }

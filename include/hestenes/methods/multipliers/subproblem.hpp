@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hestenes/core/augmented.hpp"
+#include "hestenes/core/scramble.hpp"
 #include "hestenes/problem/certifier.hpp"
 #include "hestenes/problem/evaluator.hpp"
 
@@ -95,15 +96,51 @@ class Subproblem {
     return all_finite(gradient_) ? max_norm(gradient_) : infinite<Scalar>;
   }
 
-  /// ‖Jᵢ‖₂ at the last point, or 0 where that would take too many products.
-  void measure_rows(Rows& norms) {
-    norms.setZero();
-    if constexpr (with_jacobian) {
-      for (Index i = 0; i < norms.size(); ++i) {
-        for_each_in_row(jacobian_, i, [&](Index, Scalar entry) { norms[i] += entry * entry; });
+  /// ‖Jᵢ‖₂ at the last point. False if that would take too many products.
+  bool measure_rows(Rows& norms) {
+    if (!with_jacobian && norms.size() > probes / 2) return false;
+    for (Index i = 0; i < norms.size(); ++i) {
+      Scalar square = 0;
+      if constexpr (with_jacobian) {
+        for_each_in_row(jacobian_, i, [&](Index, Scalar entry) { square += entry * entry; });
+      } else {
+        if (i == 0) objective_norm();
+        // A row far smaller than the objective would be lost in the difference, so it is magnified.
+        weights_.setZero();
+        weights_[i] = std::max(Scalar(1), max_norm(gradient_)) / epsilon<Scalar>;
+        evaluator.lagrangian_gradient(last_.x, weights_, scratch_);
+        square = ((scratch_ - gradient_) / weights_[i]).squaredNorm();
       }
-      norms = norms.cwiseSqrt();
+      norms[i] = std::isfinite(square) ? std::sqrt(square) : 0;
     }
+    return true;
+  }
+
+  /// ‖Jᵢ‖₂ from the rows' changes over short random steps within the set.
+  void estimate_rows(const Values& at, Rows& norms) {
+    fresh_ = false;
+    norms.setZero();
+    const Scalar reach =
+        std::pow(epsilon<Scalar>, Scalar(0.25)) * std::max(Scalar(1), max_norm(at.x));
+    Scalar lengths = std::numeric_limits<Scalar>::min();
+    for (Index probe = 0; probe < probes; ++probe) {
+      for (Index j = 0; j < at.x.size(); ++j) {
+        scratch_[j] =
+            at.x[j] + reach * static_cast<Scalar>(2 * detail::scrambled(j * probes + probe) - 1);
+      }
+      evaluator.set().project(scratch_);
+      Scalar objective = 0;
+      if (!evaluator.evaluate(scratch_, objective, weights_)) continue;
+      norms += (weights_ - at.constraints).cwiseAbs2();
+      lengths += (scratch_ - at.x).squaredNorm() / static_cast<Scalar>(at.x.size());
+    }
+    norms = (norms / lengths).cwiseSqrt();
+    // Rows that differ by no more than chance explains get one value, as unequal ones slow descent.
+    Scalar logarithms = 0;
+    for (const Scalar norm : norms) logarithms += norm > 0 ? std::log(norm) : 0;
+    const Scalar typical =
+        std::exp(logarithms / static_cast<Scalar>(std::max<Index>(1, (norms.array() > 0).count())));
+    for (Scalar& norm : norms) norm = norm > typical / 4 && norm < 2 * typical ? typical : norm;
   }
 
   /// How much each function changes over a step of about one from `at`.
@@ -142,6 +179,7 @@ class Subproblem {
   bool violation_only = false;  ///< drops f and y
 
  private:
+  static constexpr Index probes = 12;
   /// One product is cheaper than a Jacobian, so it is preferred where a problem has both.
   static constexpr bool with_jacobian = !HasLagrangianGradient<Held>;
 

@@ -1,0 +1,1 @@
+hestenes_add_benchmark(bench_linalg SOURCES ldlt.cpp)
