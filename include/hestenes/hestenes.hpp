@@ -57,6 +57,7 @@
 #include "hestenes/linalg/small_ldlt.hpp"
 #include "hestenes/linalg/supernodes.hpp"
 #include "hestenes/linalg/thin_columns.hpp"
+#include "hestenes/methods/choice.hpp"
 #include "hestenes/methods/multipliers/course.hpp"
 #include "hestenes/methods/multipliers/method_of_multipliers.hpp"
 #include "hestenes/methods/multipliers/penalties.hpp"

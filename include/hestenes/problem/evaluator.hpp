@@ -104,7 +104,12 @@ class Evaluator {
 
   [[nodiscard]] bool hessian(const Point& x, Scalar weight, const Rows& multipliers,
                              Hessian& hessian) requires HasHessian<Held> {
-    problem_.hessian(x, weight, multipliers, hessian);
+    // A Hessian that evaluates the problem pays for that from the same budget.
+    if constexpr (requires { problem_.hessian(x, weight, multipliers, hessian, budget_); }) {
+      problem_.hessian(x, weight, multipliers, hessian, budget_);
+    } else {
+      problem_.hessian(x, weight, multipliers, hessian);
+    }
     return checked(hessian, variables_, hessian_pattern_, "the Hessian") || fail("the Hessian");
   }
 

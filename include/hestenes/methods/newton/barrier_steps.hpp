@@ -197,8 +197,8 @@ class BarrierSteps {
       }
       if (shift_ > Scalar(1e30) || work.model->budget().out_of_time()) return false;
       const Scalar first = last_shift_ > 0 ? last_shift_ / 3 : Scalar(1e-4);
-      shift_ =
-          raised ? shift_ * (last_shift_ > 0 ? TUNE(grow, 4) : 100) : std::max(first, 8 * shift_);
+      shift_ = raised && shift_ > 0 ? shift_ * (last_shift_ > 0 ? TUNE(grow, 4) : 100)
+                                    : std::max(first, 8 * shift_);
     }
   }
 

@@ -15,6 +15,7 @@ class Steps {
   static constexpr Count default_iterations = 30000;
 
   Steps(Held&& problem, int runs) : model_(std::forward<Held>(problem)), strategy_(model_, runs) {
+    require(runs >= 1, "runs must be at least 1, but is ", runs);
     publish();
   }
 
@@ -88,7 +89,7 @@ struct NewtonMultipliers {
     static_assert(HasHessian<Held>,
                   "NewtonMultipliers needs hessian(x, weight, multipliers, hessian)");
     static_assert(BoxLike<SetOf<Held>>, "NewtonMultipliers needs a Box as the set, or no set");
-    require(runs >= 1, "runs must be at least 1, but is ", runs);
+
     return newton::Steps<Held>(std::forward<Held>(problem), runs);
   }
 
