@@ -13,6 +13,7 @@ include(cmake/dependencies.cmake)
 include(cmake/programs.cmake)
 
 hestenes_need_eigen()
+find_package(Threads REQUIRED)
 add_library(hestenes INTERFACE)
 add_library(hestenes::hestenes ALIAS hestenes)
 target_compile_features(hestenes INTERFACE cxx_std_20)
@@ -20,7 +21,7 @@ target_compile_options(hestenes INTERFACE $<$<CXX_COMPILER_ID:MSVC>:/utf-8>)
 target_include_directories(hestenes INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(hestenes INTERFACE Eigen3::Eigen)
+target_link_libraries(hestenes INTERFACE Eigen3::Eigen Threads::Threads)
 
 if(HESTENES_INSTALL)
   include(cmake/install.cmake)

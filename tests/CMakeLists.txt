@@ -2,12 +2,11 @@ option(HESTENES_UNITY_TESTS "Compile each area's tests as one unit" ON)
 
 hestenes_need_catch()
 hestenes_need_cereal()
-find_package(Threads REQUIRED)
 add_custom_target(hestenes_tests)
 
 # Tests keep Eigen's assertions in every build type, and with them its guard against allocation.
 add_library(hestenes_test_support STATIC support/allocations.cpp)
-target_link_libraries(hestenes_test_support PUBLIC hestenes::hestenes Catch2::Catch2 Threads::Threads)
+target_link_libraries(hestenes_test_support PUBLIC hestenes::hestenes Catch2::Catch2)
 target_include_directories(hestenes_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(hestenes_test_support PUBLIC EIGEN_RUNTIME_NO_MALLOC
   HESTENES_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
