@@ -19,7 +19,9 @@ class Ratios : public benchmark::ConsoleReporter {
       const std::string name = run.run_name.function_name;
       const std::string problem = name.substr(0, name.find('/'));
       std::string solver = name.substr(problem.size() + 1);
-      if (solver.starts_with("ipopt")) solver = "ipopt";
+      for (const char* peer : {"ipopt", "slsqp"}) {
+        if (solver.starts_with(peer)) solver = peer;  // the best of its settings counts
+      }
       double& best = times_[problem].try_emplace(solver, INFINITY).first->second;
       best = std::min(best, run.GetAdjustedCPUTime());
     }

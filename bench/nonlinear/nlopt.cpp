@@ -15,7 +15,8 @@ class Slsqp {
   static constexpr int n = P::fixed_variables;
 
  public:
-  explicit Slsqp(double tolerance) : handle_(nlopt_create(NLOPT_LD_SLSQP, n), nlopt_destroy) {
+  Slsqp(double tolerance, double feasibility)
+      : handle_(nlopt_create(NLOPT_LD_SLSQP, n), nlopt_destroy) {
     typename P::Rows lower, upper;
     P::row_bounds(lower, upper);
     for (int i = 0; i < P::fixed_rows; ++i) {
@@ -27,7 +28,7 @@ class Slsqp {
       if (upper[i] < infinity) inequalities_.sides.push_back({i, 1, upper[i]});
     }
     nlopt_opt options = handle_.get();
-    const std::vector<double> slack(2 * P::fixed_rows, 1e-10);
+    const std::vector<double> slack(2 * P::fixed_rows, feasibility);
     nlopt_set_min_objective(options, objective, this);
     nlopt_add_equality_mconstraint(options, equalities_.sides.size(), rows, &equalities_,
                                    slack.data());
@@ -92,12 +93,15 @@ class Slsqp {
 
 [[maybe_unused]] const bool registered = [] {
   for_each_small_problem([]<class P>(P problem) {
-    add_benchmark(P::name, "slsqp", [=](benchmark::State& state) {
-      std::optional<Slsqp<P>> solver;
-      time_solves(
-          state, problem, [&](double tolerance) { solver.emplace(tolerance); },
-          [&]() -> const Vector& { return solver->solve(); });
-    });
+    for (const int digits : {7, 10}) {
+      add_benchmark(P::name, "slsqp_" + std::to_string(digits), [=](benchmark::State& state) {
+        std::optional<Slsqp<P>> solver;
+        time_solves(
+            state, problem,
+            [&](double tolerance) { solver.emplace(tolerance, std::pow(10, -digits)); },
+            [&]() -> const Vector& { return solver->solve(); });
+      });
+    }
   });
   return true;
 }();

@@ -172,6 +172,7 @@
 #include "hestenes/problem/functions/part.hpp"
 #include "hestenes/problem/functions/recorded.hpp"
 #include "hestenes/problem/functions/term_list.hpp"
+#include "hestenes/problem/functions/term_shape.hpp"
 #include "hestenes/problem/functions/values.hpp"
 #include "hestenes/problem/gradient.hpp"
 #include "hestenes/problem/gradient_probe.hpp"

@@ -44,6 +44,13 @@ Storage assemble_pattern(std::string_view field, Index rows, Index columns, Enum
   return matrix;
 }
 
+/// Refuses a Jacobian entry that the pattern has no place for.
+inline void require_no_new_entry(double slope) {
+  require(!(std::abs(slope) > 0),
+          "a constraint now depends on a variable that it did not use at set-up: let changing data "
+          "enter as a factor, not through a branch, or build the problem again");
+}
+
 /// Adds entries to a compressed matrix, from its row `first_row` on.
 template <Sparse Storage>
 class SparseSink {
@@ -80,11 +87,8 @@ class SparseSink {
     const int* found = std::lower_bound(inner_ + begin, inner_ + end, wanted);
     if (found != inner_ + end && *found == wanted) {
       values_[found - inner_] += value;
-    } else {
-      // A Hessian only steers, so it may go without an entry.
-      require(!Storage::IsRowMajor || value == 0,
-              "a constraint now depends on a variable that it did not use at set-up: let changing "
-              "data enter as a factor, not through a branch, or build the problem again");
+    } else if constexpr (Storage::IsRowMajor) {  // a Hessian only steers, so it may lack an entry
+      require_no_new_entry(value);
     }
   }
 

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <array>
-#include <bitset>
-#include <cstdint>
 #include <vector>
 
+#include "hestenes/problem/assembly.hpp"
 #include "hestenes/problem/autodiff/jet.hpp"
-#include "hestenes/problem/functions/part.hpp"
+#include "hestenes/problem/functions/term_shape.hpp"
 
 namespace hestenes::detail {
 
@@ -28,15 +27,13 @@ struct TermList {
   }
 };
 
-/// The part for a list of terms: their sum if `Summed`, and else the rows of each in turn. A term's
-/// rows have an entry for every variable that it names.
+/// The part for a list of terms: their sum if `Summed`, and else the rows of each in turn.
 template <class Function, int Width, bool Summed, class Point>
 class Terms {
   using Scalar = typename Point::Scalar;
   using List = TermList<Function, Width>;
   using Local = Vector<Scalar, Width>;
   using Term = decltype(std::declval<List>().term(0));
-  using Curved = std::bitset<autodiff::triangle(Width)>;
 
   static_assert(!takes_plain_only<Function>, "a term must be generic: [](const auto& v) {...}");
   static constexpr int height = rows_of<Term, Local>();
@@ -52,7 +49,6 @@ class Terms {
       for (const int j : list_.variables[k]) {
         require(j < variables, "term ", k, " names variable ", j, ", but there are ", variables);
       }
-      if constexpr (!Summed) places_.push_back(places_of(list_.variables[k]));
     }
   }
 
@@ -62,6 +58,11 @@ class Terms {
       if (count() > 0) require_live_result(list_.term(0), gather(site.probe(), 0));
     }
     return Summed ? 1 : count() * height;
+  }
+
+  template <class Site>
+  void prepare([[maybe_unused]] const Site& site) const {
+    if constexpr (!Summed) (void)places(site);
   }
 
   template <class Site>
@@ -80,15 +81,22 @@ class Terms {
   }
 
   template <class Site, class Sink>
-  [[gnu::flatten]] void jacobian(const Site&, const Point& x, Sink sink) const {
-    differentiate<1>(x, [&](Index k, Index row, const auto& jet) {
-      if constexpr (!Summed && requires { sink.row(row); }) {
-        Scalar* entries = sink.row(row);
-        jet.for_each_slope([&](int j, Scalar slope) { entries[places_[k][j]] += slope; });
-      } else {
-        jet.for_each_slope([&](int j, Scalar slope) { sink(row, list_.variables[k][j], slope); });
-      }
-    });
+  void jacobian(const Site& site, const Point& x, Sink sink) const {
+    if constexpr (!Summed && requires { sink.row(0); }) {
+      const auto* row_places = places(site).data();
+      for_each_slope(x, [&](Index, Index row, int j, Scalar slope) {
+        const int place = row_places[row][j];
+        if (place >= 0) {
+          sink.row(row)[place] += slope;
+        } else {
+          require_no_new_entry(slope);
+        }
+      });
+    } else {
+      for_each_slope(x, [&](Index k, Index row, int j, Scalar slope) {
+        sink(row, list_.variables[k][j], slope);
+      });
+    }
   }
 
   template <class Site, class Sink>
@@ -106,46 +114,35 @@ class Terms {
   }
 
   template <class Site, class Visitor>
-  void jacobian_pattern(const Site&, Visitor visit) const {
+  void jacobian_pattern(const Site& site, Visitor visit) const {
+    const Shape& used = shape(site);
     for (Index k = 0; k < count(); ++k) {
-      for (int i = 0; i < height; ++i) {
-        for (const int j : list_.variables[k]) visit(row_of(k, i), j);
-      }
+      visit_rectangle(height, Width, [&](Index i, Index j) {
+        if (used.in_row(i, j)) visit(row_of(k, i), list_.variables[k][j]);
+      });
     }
   }
 
   template <class Site, class Visitor>
   void hessian_pattern(const Site& site, Visitor visit) const {
-    const Curved& mask = curved(site);
+    const Shape& used = shape(site);
     for (const auto& named : list_.variables) {
-      visit_triangle(Width, [&](Index i, Index j) {
-        if (!mask[packed(i, j)]) return;
+      for (const auto& [i, j] : used.curved_pairs()) {
         visit(std::max(named[i], named[j]), std::min(named[i], named[j]));
-      });
+      }
     }
   }
 
   template <class Site>
   [[nodiscard]] Index hessian_entries(const Site& site) const {
-    return count() * static_cast<Index>(curved(site).count());
+    return count() * std::ssize(shape(site).curved_pairs());
   }
 
  private:
-  using Places = std::array<std::uint8_t, Width>;
+  using Shape = TermShape<Width, height>;
 
   [[nodiscard]] Index count() const { return std::ssize(list_.variables); }
   static Index row_of(Index k, Index i) { return Summed ? 0 : k * height + i; }
-  static std::size_t packed(Index i, Index j) { return i * (i + 1) / 2 + j; }
-
-  /// Where each variable stands among the term's distinct variables, in rising order.
-  static Places places_of(const std::array<int, Width>& named) {
-    Places places{};
-    for (auto other = named.begin(); other != named.end(); ++other) {
-      if (std::find(named.begin(), other, *other) != other) continue;
-      for (int j = 0; j < Width; ++j) places[j] += *other < named[j] ? 1 : 0;
-    }
-    return places;
-  }
 
   [[nodiscard]] Local gather(const Point& x, Index k) const {
     Local local;
@@ -163,27 +160,38 @@ class Terms {
     }
   }
 
-  /// The pairs of a term's variables that meet in a nonlinear operation, in any term.
+  template <class Visitor>
+  [[gnu::flatten]] void for_each_slope(const Point& x, Visitor visit) const {
+    differentiate<1>(x, [&](Index k, Index row, const auto& jet) {
+      jet.for_each_slope([&](int j, Scalar slope) { visit(k, row, j, slope); });
+    });
+  }
+
+  /// Terms that do not see their number k are all alike, so one of them shows the shape.
   template <class Site>
-  const Curved& curved(const Site& site) const {
-    return curved_.get([&] {
+  const Shape& shape(const Site& site) const {
+    return shape_.get([&] {
       constexpr bool alike = !std::is_invocable_v<const Function&, const Local&, Index>;
       const Point x = site.probe();
       autodiff::Recorder<Local> recorder(Width);
       std::array<autodiff::Taped<Scalar>, height> rows;
-      Curved mask;
-      for (Index k = 0; k < count() && !mask.all() && (k == 0 || !alike); ++k) {
+      Shape used;
+      for (Index k = 0; k < count() && !used.full() && (k == 0 || !alike); ++k) {
         write_values(list_.term(k), recorder.start(gather(x, k), true), rows.data(), height);
-        recorder.tape().add_hessian([&](int i, int j, Scalar) { mask.set(packed(i, j)); }, true);
-        if (recorder.tape().branched()) mask.set();
+        used.include(recorder.tape(), rows);
       }
-      return mask;
+      return used;
     });
   }
 
+  template <class Site>
+  const auto& places(const Site& site) const {
+    return places_.get([&] { return shape(site).places(list_.variables); });
+  }
+
   List list_;
-  std::vector<Places> places_;
-  Lazy<Curved> curved_;
+  Lazy<Shape> shape_;
+  Lazy<std::vector<typename Shape::Places>> places_;
 };
 
 }  // namespace hestenes::detail
