@@ -8,7 +8,8 @@
 namespace hestenes {
 
 struct LbfgsOptions {
-  /// Pairs of vectors kept. By default 20, or 8 beyond 10,000 variables.
+  /// Pairs of vectors kept. By default twice the variables, from 6 to 20, or 8 beyond 10,000 of
+  /// them.
   std::optional<int> memory = std::nullopt;
 };
 
@@ -80,7 +81,8 @@ class Lbfgs {
 
   template <Real Scalar>
   [[nodiscard]] Rule<Scalar> prepare(Index variables) const {
-    return {variables, options_.memory.value_or(variables <= 10'000 ? 20 : 8)};
+    const Index pairs = variables <= 10'000 ? std::clamp<Index>(2 * variables, 6, 20) : 8;
+    return {variables, options_.memory ? *options_.memory : pairs};
   }
 
  private:

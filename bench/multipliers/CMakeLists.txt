@@ -1,0 +1,11 @@
+# The problems, the accuracy test and the peer are those of ../nonlinear.
+set(sources classical.cpp ../nonlinear/main.cpp ../nonlinear/harness.cpp)
+set(peers)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(nlopt QUIET IMPORTED_TARGET nlopt)
+  if(nlopt_FOUND)
+    list(APPEND sources ../nonlinear/nlopt.cpp)
+    list(APPEND peers PkgConfig::nlopt)
+  endif()
+endif()
+hestenes_add_benchmark(bench_multipliers SOURCES ${sources} LIBRARIES ${peers})
