@@ -44,7 +44,7 @@ Value evaluate(const Places& fast, double slow_gain, const Places& fast_gain) {
 hs::Trace train(double optimism) {
   Places odds = Places::Zero();
   Places gradient = Places::Zero();
-  const hs::DualState dual(hs::OptimisticAscent({.step = 2, .optimism = optimism}),
+  const hs::DualState dual(hs::OptimisticAscent({.step = 4, .optimism = optimism}),
                            One(-hs::infinity), One(cost_limit));
   hs::Trainer trainer(hs::GradientDescent({.step = 0.3}), dual);
   trainer.add(odds, gradient);
@@ -55,7 +55,7 @@ hs::Trace train(double optimism) {
     const Value reward = evaluate(fast, 1, 2 * (1 - risk));
     const Value cost = evaluate(fast, 0, risk);
     const double price = trainer.weigh(One(cost.mean))[0];
-    gradient = price * cost.advantage - reward.advantage + 0.02 * odds;
+    gradient = price * cost.advantage - reward.advantage + 0.01 * odds;
     trainer.step();
     trace.record(step, {{"reward", reward.mean}, {"cost", cost.mean}, {"multiplier", price}});
   }
@@ -73,7 +73,7 @@ double summarize(const char* name, const hs::Trace& trace) {
 
 int main(int count, char** arguments) {
   const hs::Trace plain = train(0);
-  const hs::Trace damped = train(40);
+  const hs::Trace damped = train(150);
   std::printf("The cost may be at most %.4f.\n", cost_limit);
   const double plain_swing = summarize("integral only", plain);
   const double damped_swing = summarize("PI", damped);

@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <fstream>
@@ -14,8 +15,9 @@
 
 namespace support {
 
-/// A comma-separated file (RFC 4180) in UTF-8, whose first row names the columns. Blank rows and
-/// the spaces around a field are dropped. Every fault is a std::runtime_error that names its line.
+/// A CSV file (RFC 4180) in UTF-8, whose first row names the columns and shows the separator: a
+/// comma, a semicolon or a tab. Blank rows and the spaces around a field are dropped, and names and
+/// categories match in any letter case. Every fault is a std::runtime_error that names its line.
 class Table {
  public:
   using Texts = std::vector<std::string>;
@@ -25,6 +27,8 @@ class Table {
       fail("is not UTF-8 text; save it as CSV in UTF-8");
     }
     if (content.starts_with("\xEF\xBB\xBF")) content.remove_prefix(3);
+    const std::size_t first_separator = content.find_first_of(",;\t");
+    if (first_separator != std::string_view::npos) separator_ = content[first_separator];
     for (int line = 1; !content.empty();) {
       const int first_line = line;
       Texts fields = read_row(content, line);
@@ -40,14 +44,15 @@ class Table {
   [[nodiscard]] Texts names_starting(std::string_view prefix) const {
     Texts found;
     for (const std::string& name : names_) {
-      if (name.starts_with(prefix)) found.push_back(name);
+      if (same(name.substr(0, prefix.size()), prefix)) found.push_back(name);
     }
     if (found.empty()) fail("has no column whose name starts with '" + std::string(prefix) + "'");
     return found;
   }
 
   [[nodiscard]] const Texts& text(const std::string& name) const {
-    const auto found = std::ranges::find(names_, name);
+    const auto found =
+        std::ranges::find_if(names_, [&](const auto& other) { return same(other, name); });
     if (found == names_.end()) fail("has no column '" + name + "' in its first row");
     return columns_[found - names_.begin()];
   }
@@ -79,9 +84,10 @@ class Table {
     return values;
   }
 
-  /// The distinct texts of a column, sorted.
+  /// The distinct texts of a column, in lower case and sorted.
   [[nodiscard]] Texts categories(const std::string& name) const {
     Texts found = text(name);
+    for (std::string& each : found) std::ranges::transform(each, each.begin(), lower);
     std::ranges::sort(found);
     found.erase(std::unique(found.begin(), found.end()), found.end());
     return found;
@@ -92,7 +98,7 @@ class Table {
     const Texts& fields = text(name);
     return Eigen::MatrixXd::NullaryExpr(
         rows(), std::ssize(categories),
-        [&](Eigen::Index i, Eigen::Index j) { return fields[i] == categories[j] ? 1.0 : 0.0; });
+        [&](Eigen::Index i, Eigen::Index j) { return same(fields[i], categories[j]) ? 1.0 : 0.0; });
   }
 
   [[nodiscard]] Eigen::MatrixXd one_hot(const std::string& name) const {
@@ -102,6 +108,12 @@ class Table {
  private:
   [[noreturn]] void fail(const std::string& fault) const {
     throw std::runtime_error(source_ + ": " + fault);
+  }
+
+  static char lower(unsigned char letter) { return static_cast<char>(std::tolower(letter)); }
+
+  static bool same(std::string_view first, std::string_view second) {
+    return std::ranges::equal(first, second, {}, lower, lower);
   }
 
   static std::optional<double> parse(std::string_view field) {
@@ -127,7 +139,7 @@ class Table {
       std::string& field = fields.back();
       if (next == '"' && !pair && (quoted || field.empty())) {
         quoted = !quoted;
-      } else if (next == ',' && !quoted) {
+      } else if (next == separator_ && !quoted) {
         fields.emplace_back();
       } else if (!field.empty() || (next != ' ' && next != '\t')) {
         field += next;
@@ -145,7 +157,8 @@ class Table {
            names[0].substr(0, 60) + "'");
     }
     for (const std::string& name : names) {
-      if (std::ranges::count(names, name) > 1) fail("has two columns named '" + name + "'");
+      if (std::ranges::count_if(names, [&](const auto& other) { return same(other, name); }) > 1)
+        fail("has two columns named '" + name + "'");
     }
     names_ = std::move(names);
     columns_.resize(names_.size());
@@ -162,6 +175,7 @@ class Table {
   }
 
   std::string source_;
+  char separator_ = ',';
   Texts names_;
   std::vector<Texts> columns_;
   std::vector<int> lines_;  ///< where each row begins

@@ -18,18 +18,25 @@ bool refused(std::string_view content, const std::string& words) {
 }
 
 TEST_CASE("a CSV file reads the same however it was saved", "[csv]") {
-  const Table table("people.csv", GENERATE(as<std::string>(),  //
-                                           "age,job\n31,clerk\n4.5,cook\n",
-                                           "\xEF\xBB\xBF"
-                                           "age,job\r\n31,clerk\r\n4.5,cook",
-                                           "age,job\r31,clerk\r4.5,cook\r",
-                                           "\n age , job ,\n+31, clerk ,\n,,\n45e-1,cook,\n\n",
-                                           "\"age\", \"job\"\n\"31\",\"clerk\"\n4.5,cook\n"));
+  const Table table("people.csv",
+                    GENERATE(as<std::string>(),  //
+                             "age,job\n31,clerk\n4.5,cook\n",
+                             "\xEF\xBB\xBF"
+                             "age,job\r\n31,clerk\r\n4.5,cook",
+                             "age;job\r31;clerk\r4.5;cook\r", "age\tjob\n31\tclerk\n4.5\tcook\n",
+                             "\n age , job ,\n+31, clerk ,\n,,\n45e-1,cook,\n\n",
+                             "\"age\", \"job\"\n\"31\",\"clerk\"\n4.5,cook\n"));
   CHECK(table.names() == Table::Texts{"age", "job"});
   CHECK(distance(table.numbers("age"), {31, 4.5}) == 0);
   CHECK(table.text("job") == Table::Texts{"clerk", "cook"});
   CHECK((table.is_numeric("age") && !table.is_numeric("job")));
   CHECK(table.one_hot("job") == Eigen::MatrixXd::Identity(2, 2));
+}
+
+TEST_CASE("CSV names and categories match in any letter case", "[csv]") {
+  const Table table("people.csv", "Age,JOB\n1,Cook\n2,cook\n");
+  CHECK(table.categories("job") == Table::Texts{"cook"});
+  CHECK(table.one_hot("job", {"COOK"}).sum() == 2);
 }
 
 TEST_CASE("quoted CSV fields keep commas, quotes and line breaks", "[csv]") {
@@ -42,7 +49,7 @@ TEST_CASE("a faulty CSV file is refused with its line and cause", "[csv]") {
   CHECK(refused("age,job\nnan,a\n", "line 2 has 'nan'"));
   CHECK(refused("age,job\n31\n", "line 2 has 1 fields"));
   CHECK(refused("age,job\n31,\"a\n", "line 2 opens a quote"));
-  CHECK(refused("age;job\n31;a\n", "separated by commas"));
+  CHECK(refused("People\nage,job\n31,a\n", "separated by commas"));
   CHECK(refused("age,age\n1,2\n", "two columns named 'age'"));
   CHECK(refused("years,job\n31,a\n", "no column 'age'"));
   CHECK(refused("age,job\n", "no rows"));

@@ -16,6 +16,7 @@ p { color: #566070; margin: 4px 0; }
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(460px, 100%), 1fr));
           gap: 16px 24px; margin-top: 12px; }
 .charts > div { min-width: 0; }
+.charts > :only-child { grid-column: 1 / -1; max-width: 860px; }
 .uplot { width: 100%; }
 .u-title { font-size: 15px; }
 .u-legend { font-size: 13px; }
@@ -80,12 +81,14 @@ function chart(parent, {title, x, y, lines, height = 280, behind}) {
                                 y: line.y.map((v) => onAxis(y, v))}));
   const home = {x: x.range ?? rangeOf(lines, "x", 0.01), y: y.range ?? rangeOf(lines, "y", 0.05)};
   const axis = (scale, {label, log}) => ({
+    ...(log && home[scale][1] - home[scale][0] > 3 && {incrs: [1, 2, 5, 10, 20, 50, 100, 200]}),
     scale, label, size: scale === "y" ? 72 : 32, grid: {stroke: "#eef0f3"},
     values: (plot, ticks) => ticks.map((v) => short(log ? Number((10 ** v).toPrecision(2)) : v)),
   });
   const holder = add(parent, "div");
   const plot = new uPlot({
-    mode: 2, title, height, width: 460, legend: {live: false},
+    mode: 2, title, height, width: 460,
+    legend: {live: false, markers: {dash: (plot, i) => lines[i - 1]?.dash?.length ? "dashed" : "solid"}},
     cursor: {drag: {x: true, y: true}, points: {show: false}, dataIdx: () => null,
              bind: {dblclick: () => () => void zoomOut()}},
     scales: {x: {time: false, range: () => home.x}, y: {range: () => home.y}},
@@ -120,8 +123,9 @@ function histories(parent, against, log) {
   for (const [name, lines] of groups) {
     if (lines.length === 0) continue;
     const [low, high] = d3.extent(lines.flatMap((line) => line.y));
+    if (low === 0 && high === 0 && name !== "violation") continue;
     const residual = ["violation", "stationarity"].includes(name) && high > 0;
-    const wide = !["y", "c", "objective"].includes(name) && low > 0 && high > 100 * low;
+    const wide = !["y", "c", "objective"].includes(name) && low > 0 && high > 1000 * low;
     chart(parent, {title: Object.hasOwn(titles, name) ? titles[name] : name, lines,
                    x: {label: against, log}, y: {log: residual || wide}});
   }
