@@ -4,6 +4,8 @@
 
 #include "by_hand.hpp"
 #include "hestenes/dual/optimistic_ascent.hpp"
+#include "hestenes/observe/csv_trace.hpp"
+#include "hestenes/observe/trace.hpp"
 #include "hestenes/primal/adam.hpp"
 #include "hestenes/training/trainer.hpp"
 #include "support/random.hpp"
@@ -151,7 +153,21 @@ void training(benchmark::State& state) {
 
 BENCHMARK(training)->Iterations(30);
 
-/// 16 rows a step, drawn from 1,000 and from more.
+void tracing(benchmark::State& state) {
+  const Data data;
+  WithTrainer ours(data);
+  hs::Trace trace;
+  std::ostringstream text;
+  hs::CsvTrace csv(text);
+  bench::race(state, batches,
+              {{"untraced", [&] { ours.epoch(); }},
+               {"trace", [&] { ours.epoch(trace); }},
+               {"csv", [&] { ours.epoch(csv); }}});
+}
+
+BENCHMARK(tracing)->Iterations(30);
+
+/// 16 rows a step, drawn from few or many.
 void sampled_rows(benchmark::State& state) {
   const Index rows = state.range(0);
   hs::DualState dual(hs::OptimisticAscent({.step = 0.01}),
