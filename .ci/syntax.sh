@@ -7,7 +7,8 @@ rm -rf "$work"
 mkdir -p "$work"
 
 flags=(-std=c++20 -Wall -Wextra -Wpedantic -Wshadow -Werror -Iinclude -DOMPI_SKIP_MPICXX)
-for folder in $(pkg-config --cflags-only-I eigen3 mpi-cxx) /usr/include/ampl-netlib-solvers; do
+for folder in $(pkg-config --cflags-only-I eigen3 mpi-cxx) /usr/include/ampl-netlib-solvers \
+  .cache/cppad/include; do
   flags+=(-isystem "${folder#-I}")
 done
 

@@ -22,7 +22,14 @@ need() {
 need_build_tools() { need g++ cmake ninja-build ccache pkg-config git libeigen3-dev libcereal-dev; }
 
 # The libraries behind the headers in interop/, whose tests are skipped without them.
-need_interop() { need libamplsolver-dev libcppad-dev libopenmpi-dev openmpi-bin; }
+need_interop() {
+  need libamplsolver-dev libopenmpi-dev openmpi-bin
+  if need_conda cppad cppad; then
+    export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$PWD/.cache/cppad
+  else
+    echo "Going on without CppAD."
+  fi
+}
 
 # Installs conda-forge packages under .cache/NAME. It fails where there is no micromamba.
 need_conda() {

@@ -47,11 +47,14 @@ torch::Tensor gap(const torch::Tensor& values, const torch::Tensor& group) {
 double train(const Data& data, double largest_gap) {
   torch::nn::Sequential model(torch::nn::Linear(data.features.size(1), 16), torch::nn::Tanh(),
                               torch::nn::Linear(16, 1));
-  torch::optim::Adam optimizer(model->parameters(), 0.003);
+  torch::optim::Adam optimizer(model->parameters(), 0.01);
   hs::DualState dual(hs::OptimisticAscent({.step = 0.02, .optimism = 0.2, .smoothing = 0.9}),
                      One(-largest_gap), One(largest_gap));
 
-  for (int step = 0; step < 1500; ++step) {
+  // A falling learning rate lets the last iterate settle on the bound.
+  torch::optim::StepLR schedule(optimizer, 250, 0.6);
+
+  for (int step = 0; step < 2500; ++step) {
     const auto batch = torch::randint(data.labels.size(0), {512}, torch::kLong);
     const auto group = data.group.index_select(0, batch);
     const auto logits = model->forward(data.features.index_select(0, batch)).flatten();
@@ -65,6 +68,7 @@ double train(const Data& data, double largest_gap) {
     optimizer.zero_grad();
     loss.backward();
     optimizer.step();
+    schedule.step();
   }
 
   const auto accepted = model->forward(data.features).flatten().gt(0);
@@ -80,8 +84,7 @@ int main(int count, char** arguments) try {
   torch::set_num_threads(1);
   const Data data = count > 1 ? read(arguments[1]) : synthetic();
   train(data, 1);
-  // The last iterate carries the batches' noise.
-  return std::abs(train(data, 0.1)) < 0.1 + 0.03 ? 0 : 1;
+  return std::abs(train(data, 0.1)) < 0.115 ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;
