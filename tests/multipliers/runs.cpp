@@ -1,6 +1,10 @@
+#include <random>
+#include <thread>
+
 #include "hestenes/driver/solver.hpp"
 #include "hestenes/inner/conjugate_gradient.hpp"
 #include "hestenes/inner/truncated_newton.hpp"
+#include "hestenes/interop/checkpoint.hpp"
 #include "hestenes/methods/multipliers/method_of_multipliers.hpp"
 #include "hestenes/primal/adam.hpp"
 #include "hestenes/sets/ball.hpp"
@@ -123,6 +127,72 @@ TEST_CASE("An exception passes through, and the next solve is sound") {
     CHECK(rejects([&] { solver.solve(vector({0, 0, 0})); }, "from the model"));
     CHECK(std::abs(solver.solve(vector({0, 0, 0})).objective - 14) < 1e-4);
   }
+}
+
+/// min ½‖x − (1, −1, 1, …)‖² under unitₖ·(x₂ₖ − x₂ₖ₊₁) ≤ unitₖ, known through products alone.
+struct Pairs {
+  using Scalar = double;
+
+  [[nodiscard]] Index variables() const { return 2 * rows(); }
+  [[nodiscard]] Index rows() const { return units.size(); }
+  void row_bounds(Eigen::VectorXd& /*lower*/, Eigen::VectorXd& upper) const { upper = units; }
+
+  double evaluate(const Eigen::VectorXd& x, Eigen::VectorXd& c) const {
+    double sum = 0;
+    for (Index k = 0; k < rows(); ++k) {
+      c[k] = units[k] * (x[2 * k] - x[2 * k + 1]);
+      sum += square(x[2 * k] - 1) + square(x[2 * k + 1] + 1);
+    }
+    return sum / 2;
+  }
+
+  void lagrangian_gradient(const Eigen::VectorXd& x, const Eigen::VectorXd& y,
+                           Eigen::VectorXd& gradient) const {
+    for (Index k = 0; k < rows(); ++k) {
+      gradient[2 * k] = x[2 * k] - 1 + units[k] * y[k];
+      gradient[2 * k + 1] = x[2 * k + 1] + 1 - units[k] * y[k];
+    }
+  }
+
+  Eigen::VectorXd units;
+};
+
+TEST_CASE("Many rows are scaled without a Jacobian") {
+  const double decades = GENERATE(0.0, 6.0);
+  const Pairs problem{(Eigen::ArrayXd::LinSpaced(500, -decades, decades) * std::log(10.0)).exp()};
+  const auto result = solve(problem, Eigen::VectorXd::Zero(1000), MethodOfMultipliers());
+  CHECK(result.solved());
+  CHECK(result.evaluations < 150);
+  CHECK(distance(result.multipliers.cwiseProduct(problem.units),
+                 Eigen::VectorXd::Constant(500, 0.5)) < 1e-4);
+}
+
+TEST_CASE("A deadline ends a round from within") {
+  auto problem = hs71<WithJacobian>();
+  problem.on_call = [&] {
+    if (problem.calls == 8) std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  };
+  const auto result =
+      solve(problem, vector({1, 5, 5, 1}), MethodOfMultipliers(), {.time_limit = 0.25});
+  CHECK(result.status == Status::time_limit);
+  CHECK(problem.calls <= 8);
+}
+
+TEST_CASE("A run resumes from a checkpoint bit for bit") {
+  auto problem = hs71<WithJacobian>();
+  const Eigen::Vector4d start(1, 5, 5, 1);
+  Solver<WithJacobian&, MethodOfMultipliers<>> first(problem);
+  const auto straight = first.solve(start);
+  first.start(start);
+  REQUIRE((first.step() && first.step()));
+  const auto file = std::filesystem::temp_directory_path() /
+                    ("hestenes-" + std::to_string(std::random_device()()));
+  save_checkpoint(file, first);
+  Solver<WithJacobian&, MethodOfMultipliers<>> second(problem);
+  load_checkpoint(file, second);
+  std::filesystem::remove(file);
+  CHECK(second.resume().x == straight.x);
+  CHECK(second.result().iterations == straight.iterations);
 }
 
 TEST_CASE("The classical method names a bad option") {

@@ -21,7 +21,7 @@ class Damped {
 
   template <class Function, class S>
   bool step(Function& function, const S& set, Descent<Scalar>& descent) {
-    for (int tries = 0; tries < 60; ++tries) {
+    for (int tries = 0; tries < 60 && !halted(function); ++tries) {
       // From 0 the optimizer gives its move with all its digits. The reduced gradient vanishes at
       // exactly the stationary points, however the optimizer scales it.
       auto& move = descent.direction;

@@ -20,7 +20,8 @@ class LineSearch {
     End low{0, 0, 0};
     End high{infinite<Scalar>, 0, 0};
     Scalar length = 1;
-    for (int tries = 0, refinements = 0; tries < 50 && refinements < 10; ++tries) {
+    for (int tries = 0, refinements = 0; tries < 50 && refinements < 10 && !halted(function);
+         ++tries) {
       refinements += low.length > 0;
       trial_.x = from.x + length * direction;
       if (all_finite(trial_.x)) set.project(trial_.x);

@@ -15,6 +15,16 @@ concept SmoothFunction = requires(F& function, const Vector<Scalar>& x, Vector<S
   { function(x, gradient) } -> std::convertible_to<Scalar>;
 };
 
+/// A function whose budget is spent may say so through `halted()`, which ends a search at once.
+template <class Function>
+bool halted([[maybe_unused]] Function& function) {
+  if constexpr (requires { function.halted(); }) {
+    return function.halted();
+  } else {
+    return false;
+  }
+}
+
 /// A point with a function's value and gradient there.
 template <Real Scalar>
 struct Sample {

@@ -16,6 +16,12 @@ class Ldlt {
   void analyze(const SparseMatrix<Scalar>& lower) {
     require(lower.rows() == lower.cols() && lower.isCompressed(),
             "Ldlt needs a square, compressed matrix");
+    for (int j = 0; j < lower.cols(); ++j) {
+      for (int p = lower.outerIndexPtr()[j]; p < lower.outerIndexPtr()[j + 1]; ++p) {
+        require(lower.innerIndexPtr()[p] >= j,
+                "Ldlt needs a lower triangle, but an entry lies above the diagonal");
+      }
+    }
     size_ = lower.rows();
     stored_ = lower.nonZeros();
     if (size_ > largest_small) return analyze_sparse(lower);
@@ -79,7 +85,6 @@ class Ldlt {
     slots_.resize(stored_);
     for (int j = 0; j < size_; ++j) {
       for (int p = starts[j]; p < starts[j + 1]; ++p) {
-        require(rows[p] >= j, "Ldlt needs a lower triangle, but an entry lies above the diagonal");
         const int i = place[rows[p]];
         slots_[p] = layout_.slot(std::max(i, place[j]), std::min(i, place[j]));
       }

@@ -68,6 +68,7 @@ class Subproblem {
   /// The problem's data may have changed.
   void forget() { fresh_ = false; }
 
+  [[nodiscard]] bool halted() { return evaluator.budget().exhausted(); }
   [[nodiscard]] bool holds(const Vector<Scalar>& x) const { return fresh_ && last_.x == x; }
   [[nodiscard]] const Values& last() const { return last_; }
 
@@ -123,7 +124,7 @@ class Subproblem {
     const Scalar reach =
         std::pow(epsilon<Scalar>, Scalar(0.25)) * std::max(Scalar(1), max_norm(at.x));
     Scalar lengths = std::numeric_limits<Scalar>::min();
-    for (Index probe = 0; probe < probes; ++probe) {
+    for (Index probe = 0; probe < probes && !halted(); ++probe) {
       for (Index j = 0; j < at.x.size(); ++j) {
         scratch_[j] =
             at.x[j] + reach * static_cast<Scalar>(2 * detail::scrambled(j * probes + probe) - 1);
