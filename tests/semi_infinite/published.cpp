@@ -137,7 +137,7 @@ TEST_CASE("GDMA solves the problem only with the optimal multiplier as its weigh
     return hs::solve(MinMax::problem(), MinMax::start(), method, {.max_iterations = 150});
   };
   // The problem is quadratic: (I + DᵀD + ρ·diag(3, 2, 3))x = (2, 1, −1), with ρ such that ψ = 0.
-  const auto optimal = solve(0.6524225);
+  const auto optimal = solve(0.65242016);
   CHECK(optimal.solved());
   CHECK(std::abs(optimal.objective - MinMax::optimum) < 1e-6);
   CHECK(solve(0.3).status == hs::Status::iteration_limit);

@@ -2,6 +2,7 @@
 
 #include "hestenes/methods/semi_infinite/run/certificate.hpp"
 #include "hestenes/methods/semi_infinite/search/ascent.hpp"
+#include "hestenes/problem/finite_differences.hpp"
 
 namespace hestenes::semi_infinite {
 
@@ -112,6 +113,22 @@ class Relaxation {
     if (!finite) gradient[0] = std::numeric_limits<Scalar>::quiet_NaN();
   }
 
+  /// By differences of the Lagrangian's gradient inside the box, for a method that asks. Its
+  /// pattern changes with the points, so it is dense.
+  void hessian(const Point& z, Scalar weight, const Point& multipliers, Matrix<Scalar>& hessian) {
+    const auto gradient_at = [&](const Point& at, Scalar* out) {
+      evaluate(at, values_);
+      derivatives(at, lifted_gradient_, jacobian_);
+      Eigen::Map<Point>(out, at.size()) =
+          weight * lifted_gradient_ + jacobian_.transpose().lazyProduct(multipliers);
+    };
+    differences_.move_to(z, gradient_at);
+    for (Index j = 0; j < z.size(); ++j) {
+      hessian.col(j) = differences_.column(j, gradient_at, Bounds{{this}});
+    }
+    evaluate(z, values_);
+  }
+
  private:
   Model<Scalar>* model_;
   Index slots_;
@@ -121,6 +138,10 @@ class Relaxation {
   Point x_;
   Point gradient_;
   Matrix<Scalar> gradients_;
+  Point values_ = Point(rows());
+  Point lifted_gradient_ = Point(variables());
+  DenseJacobian<Scalar> jacobian_ = DenseJacobian<Scalar>(rows(), variables());
+  FiniteDifferences<Point> differences_{variables(), variables()};
 };
 
 template <Real Scalar, bool OnBox>

@@ -159,7 +159,7 @@ class Run {
     return *residuals_;
   }
 
-  /// Searches every W densely, and adds to the working set whatever stands above it.
+  /// Searches every W densely, and adds the maximisers that the working set lacks.
   Finding examine() {
     if (examined_) return Finding::nothing;
     Finding finding = Finding::nothing;
@@ -230,7 +230,12 @@ class Run {
     if (!search(k).examine(points, trial_.family(k))) return false;
     const Scalar level = points.highest() + oracle.noise(points.highest());
     const auto take = [&](const Peak<Scalar>& point) {
-      if (point.value <= level) return true;
+      const auto same = [&](const Peak<Scalar>& other) {
+        return oracle.length(other.w - point.w) <= 1000 * Peaks<Scalar>::same_place;
+      };
+      const bool unknown = oracle.promise == Promise::none && points.size() < leaders_ &&
+                           std::none_of(points.begin(), points.end(), same);
+      if (point.value <= level && !unknown) return true;
       // The trial's slot holds the gradient until it is known to be finite.
       Vector<Scalar>& gradient = trial_.family(k)[0].gradient;
       if (!oracle.gradient(point.w, gradient)) return false;

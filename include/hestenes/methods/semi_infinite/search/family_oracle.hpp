@@ -68,10 +68,10 @@ class FamilyOracle final : public Oracle<ScalarOf<Finite>> {
       const Interval extent = extent_of(j);
       this->lower[j] = static_cast<Scalar>(extent.lower);
       this->upper[j] = static_cast<Scalar>(extent.upper);
-      const Scalar width = this->upper[j] - this->lower[j];
-      require(std::isfinite(width) || this->promise != Promise::none, "W is unbounded in entry ", j,
+      const Scalar span = this->upper[j] - this->lower[j];
+      require(std::isfinite(span) || this->promise != Promise::none, "W is unbounded in entry ", j,
               ", so it cannot be searched: bound it, or use concave() or maximized_by()");
-      this->width[j] = width > 0 && std::isfinite(width) ? width : 1;
+      this->width[j] = span > 0 && std::isfinite(span) ? span : 1;
     }
     // Only a box keeps its projection under a scaling of the entries.
     if (!this->on_box) this->width.setConstant(this->width.maxCoeff());

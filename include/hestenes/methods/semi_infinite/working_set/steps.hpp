@@ -218,20 +218,32 @@ class WorkingSetSteps : public Descent<Number> {
   /// True if no step as long as x removes this share of the violation, to first order.
   [[nodiscard]] bool violation_is_stationary(Scalar share) const {
     const Scalar least = share * scales_.infeasibility(at_);
-    return max_norm(subproblem_.total_pull) * scales_.length <= least && -this->slope_ <= least;
+    const auto lengths = at_.x.cwiseAbs().cwiseMax(Scalar(1));
+    return max_norm(subproblem_.total_pull.cwiseProduct(lengths)) <= least &&
+           -this->slope_ <= least;
+  }
+
+  /// Newton's step first, in case the feasible set is merely far away, then scattered points.
+  void place_probe(Index probe) {
+    const Vector<Scalar>& pull = subproblem_.total_pull;
+    if (probe == 0) {
+      trial_.x = at_.x - scales_.infeasibility(at_) / pull.squaredNorm() / 8 * pull;
+      if (all_finite(trial_.x) && max_norm(trial_.x) < scales_.length / epsilon<Scalar>) return;
+    }
+    constexpr std::array<double, 4> lengths{1, 0.1, 4, 0.01};
+    const double length = lengths[static_cast<std::size_t>(probe / 2 % 4)] * (probe % 2 ? -2 : 2);
+    for (Index j = 0; j < at_.x.size(); ++j) {
+      trial_.x[j] = at_.x[j] + static_cast<Scalar>(length * (directions_(probe / 2, j) - 0.5)) *
+                                   std::max(Scalar(1), std::abs(at_.x[j]));
+    }
   }
 
   /// A stationary violation may be a maximum, a saddle or a shallow minimum, so other points are
   /// tried before the verdict.
   Status escape() {
     const Scalar enough = Scalar(0.999) * scales_.infeasibility(at_);
-    for (Index probe = 0; probe < 24 && !this->budget().exhausted(); ++probe) {
-      constexpr std::array<double, 4> lengths{1, 0.1, 4, 0.01};
-      const double length = lengths[static_cast<std::size_t>(probe / 2 % 4)] * (probe % 2 ? -2 : 2);
-      for (Index j = 0; j < at_.x.size(); ++j) {
-        trial_.x[j] = at_.x[j] + static_cast<Scalar>(length * (directions_(probe / 2, j) - 0.5)) *
-                                     std::max(Scalar(1), std::abs(at_.x[j]));
-      }
+    for (Index probe = 0; probe < 26 && !this->budget().exhausted(); ++probe) {
+      place_probe(probe);
       model_->project(trial_.x);
       if (!this->survey() || !(scales_.infeasibility(trial_) < enough)) continue;
       if (!this->differentiate()) continue;
@@ -248,31 +260,26 @@ class WorkingSetSteps : public Descent<Number> {
     return Status::running;
   }
 
-  /// A growing x may be held back by a point of W that the routine scan misses.
+  /// A growing x may be held back by a point of W that the routine scan misses, and says nothing
+  /// about the objective before a feasible point is known.
   Status runaway() {
     const Scalar size = max_norm(at_.x);
     const bool far = size / state_.first_size > std::pow(epsilon<Scalar>, Scalar(-1.2));
-    if (size / state_.examined_size > 1000 || far) {
-      state_.examined_size = size;
-      const bool feasible = scales_.feasible(at_, tolerance_);
-      if (this->examine() == Finding::higher) {
-        this->learn();
-        if (feasible && !scales_.feasible(at_, tolerance_)) return Status::running;
-      }
+    if (!far && size / state_.examined_size < 1000) return Status::running;
+    state_.examined_size = size;
+    const bool seemed_feasible = scales_.feasible(at_, tolerance_);
+    if (this->examine() == Finding::higher) this->learn();
+    const bool feasible = scales_.feasible(at_, tolerance_);
+    if (!feasible && (seemed_feasible || !this->record_.feasible()) && state_.restorations < 20) {
+      pursue(Goal::feasibility);
+      state_.target = 0;
+      return Status::running;
     }
     if (!far) return Status::running;
-    const Scalar fall = state_.first_objective - at_.objective;
-    const bool feasible = scales_.infeasibility(at_) <= tolerance_ * size;
-    if (fall > state_.first_slope * state_.first_size && feasible) {
-      if (scales_.feasible(at_, tolerance_) || this->record_.feasible()) return Status::unbounded;
-      if (state_.restorations < 3) {
-        pursue(Goal::feasibility);
-        return Status::running;
-      }
-    }
-    return this->restoring() && size < std::sqrt(std::numeric_limits<Scalar>::max()) / 1e6
-               ? Status::running
-               : Status::diverged;
+    const bool falls =
+        state_.first_objective - at_.objective > state_.first_slope * state_.first_size;
+    const bool near = this->record_.feasible() && scales_.infeasibility(at_) <= tolerance_ * size;
+    return falls && (feasible || near) ? Status::unbounded : Status::diverged;
   }
 
   /// A variable of very small scale passes the stopping test before it has moved: its entry of the
