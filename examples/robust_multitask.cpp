@@ -47,7 +47,8 @@ support::TwoTasks overlaid_digits(const support::Table& table) {
 
 support::TwoTasks read_tasks(const std::string& path) {
   const support::Table table = support::read_csv(path);
-  if (!table.names_starting("digit").empty()) return overlaid_digits(table);
+  if (std::count(table.names().begin(), table.names().end(), "digit") > 0)
+    return overlaid_digits(table);
   const MatrixXd labels = table.matrix(table.names_starting("y"));
   const MatrixXd features = table.matrix(table.names_starting("x"));
   hs::require(features.size() > 0 && labels.cols() >= 2 &&

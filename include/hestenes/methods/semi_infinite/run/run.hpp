@@ -3,14 +3,14 @@
 #include "hestenes/driver/concepts.hpp"
 #include "hestenes/methods/semi_infinite/run/certificate.hpp"
 #include "hestenes/methods/semi_infinite/run/record.hpp"
-#include "hestenes/methods/semi_infinite/search/search.hpp"
+#include "hestenes/methods/semi_infinite/run/tracker.hpp"
 
 namespace hestenes::semi_infinite {
 
-/// What the steppers of all semi-infinite methods share: the current sample, the stopping test
+/// What the steppers of all semi-infinite methods share: the stopping test
 /// with its dense search of W, and the result. A method moves x and sets the multipliers.
 template <Real Number>
-class Run {
+class Run : protected Tracker<Number> {
  public:
   using Scalar = Number;
   using Outcome = SemiInfiniteResult<Scalar>;
@@ -52,22 +52,20 @@ class Run {
   }
 
  protected:
+  using Tracker<Scalar>::model_;
+  using Tracker<Scalar>::leaders_;
+  using Tracker<Scalar>::at_;
+  using Tracker<Scalar>::trial_;
+  using Tracker<Scalar>::search;
+
   enum class Finding { nothing, higher, failed };
 
   Run(std::unique_ptr<Model<Scalar>> model, const SearchOptions& options)
-      : model_(std::move(model)),
-        leaders_(options.maximizers > 0 ? options.maximizers : usual_leaders(model_->variables())),
-        at_(*model_, leaders_),
-        trial_(*model_, leaders_),
+      : Tracker<Scalar>(std::move(model), options),
         record_(*model_, std::min(model_->variables() + 4, 2 * leaders_ + 1)),
         certificate_(*model_),
         constraints_(Vector<Scalar>::Zero(model_->rows())),
-        multipliers_(constraints_) {
-    searches_.reserve(at_.sets.size());
-    for (Index k = 0; k < model_->families(); ++k) {
-      searches_.emplace_back(model_->family(k), leaders_, options);
-    }
-  }
+        multipliers_(constraints_) {}
 
   /// Called when a dense search has added points, and changed the sample's values.
   virtual void reconsider() = 0;
@@ -85,53 +83,7 @@ class Run {
     record_.restart(at_.x, tolerance);
     constraints_.setZero();
     multipliers_.setZero();
-    for (Index k = 0; k < model_->families(); ++k) {
-      search(k).restart();
-      Peaks<Scalar>& points = at_.family(k);
-      points.clear();
-      model_->family(k).centre(points[0].w);
-      points[0].step = 0;
-      points.append(points[0]);
-    }
-  }
-
-  /// The values at `trial_.x`, with the working set carried over and W scanned.
-  [[nodiscard]] bool survey() {
-    return evaluate([&](Index k) {
-      return search(k).follow(at_.family(k), trial_.family(k)) && search(k).scan(trial_.family(k));
-    });
-  }
-
-  /// The values at `trial_.x`, where `fill(k)` sets the points of family k.
-  template <class Fill>
-  [[nodiscard]] bool evaluate(Fill fill) {
-    model_->forget_failures();
-    if (!model_->evaluate(trial_.x, trial_.objective, trial_.values)) return false;
-    for (Index k = 0; k < model_->families(); ++k) {
-      model_->family(k).move_to(trial_.x);
-      if (!fill(k)) return false;
-    }
-    trial_.summarize(*model_);
-    return true;
-  }
-
-  /// The gradients of the trial that was evaluated last.
-  [[nodiscard]] bool differentiate() {
-    if (!model_->derivatives(trial_.gradient, trial_.gradients)) return false;
-    for (Index k = 0; k < model_->families(); ++k) {
-      Oracle<Scalar>& oracle = model_->family(k);
-      Scalar magnitude = 0;
-      for (Peak<Scalar>& point : trial_.family(k)) {
-        if (point.value == Oracle<Scalar>::floor) {
-          point.gradient.setZero();
-        } else if (!oracle.gradient(point.w, point.gradient)) {
-          return false;
-        }
-        magnitude = std::max(magnitude, point.gradient.cwiseProduct(trial_.x).cwiseAbs().sum());
-      }
-      oracle.magnitude = magnitude;
-    }
-    return true;
+    this->restart_points();
   }
 
   void accept() {
@@ -203,25 +155,12 @@ class Run {
     }
   }
 
-  Search<Scalar>& search(Index k) { return searches_[static_cast<std::size_t>(k)]; }
-
-  std::unique_ptr<Model<Scalar>> model_;
-  Index leaders_;
-  Sample<Scalar> at_;
-  Sample<Scalar> trial_;
   Record<Scalar> record_;
   Scalar tolerance_ = 0;
   Status pending_ = Status::running;  ///< a verdict from outside `step`, which must return it
   bool weighted_ = true;              ///< the sample's multipliers belong to the objective
 
  private:
-  /// 2n + 10, as far as their gradients and inner products stay cheap.
-  static Index usual_leaders(Index variables) {
-    return std::min(
-        2 * variables + 10,
-        variables <= 400 ? Index{810} : std::clamp(4'000'000 / variables, Index{16}, Index{256}));
-  }
-
   bool adopt(Index k) {
     Oracle<Scalar>& oracle = model_->family(k);
     Peaks<Scalar>& points = at_.family(k);
@@ -251,7 +190,7 @@ class Run {
   }
 
   bool conclusive() {
-    return std::all_of(searches_.begin(), searches_.end(),
+    return std::all_of(this->searches_.begin(), this->searches_.end(),
                        [](const Search<Scalar>& each) { return each.conclusive(); });
   }
 
@@ -270,7 +209,6 @@ class Run {
                                                     : Evidence::multistart;
   }
 
-  std::vector<Search<Scalar>> searches_;
   Certificate<Scalar> certificate_;
   Vector<Scalar> constraints_;
   Vector<Scalar> multipliers_;

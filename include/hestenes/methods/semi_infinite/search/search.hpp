@@ -21,8 +21,8 @@ inline void validate(const SearchOptions& options) {
     require(samples >= 0 && samples <= most, "samples and check_samples must lie in [0, ", most,
             "], but one is ", samples);
   }
-  require(options.maximizers >= 0 && options.maximizers <= 4096,
-          "maximizers must lie in [0, 4096], but is ", options.maximizers);
+  require(options.maximizers == 0 || (options.maximizers >= 2 && options.maximizers <= 4096),
+          "maximizers must be 0 or lie in [2, 4096], but is ", options.maximizers);
 }
 
 namespace semi_infinite {

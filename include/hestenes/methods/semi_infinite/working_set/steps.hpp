@@ -2,17 +2,18 @@
 
 #include <array>
 
-#include "hestenes/methods/semi_infinite/working_set/descent.hpp"
+#include "hestenes/methods/semi_infinite/working_set/polish.hpp"
 
 namespace hestenes::semi_infinite {
 
 /// The stepper of the working-set method: it chooses the goal of each step, and the verdict when no
 /// step helps.
 template <Real Number>
-class WorkingSetSteps : public Descent<Number> {
-  using Base = Descent<Number>;
+class WorkingSetSteps : public Polish<Number> {
+  using Base = Polish<Number>;
   using Base::at_;
   using Base::goal_;
+  using Base::polish_;
   using Base::scales_;
   using Base::subproblem_;
   using Base::tolerance_;
@@ -27,9 +28,7 @@ class WorkingSetSteps : public Descent<Number> {
   static constexpr Count default_iterations = 20'000;
 
   WorkingSetSteps(std::unique_ptr<Model<Scalar>> model, const SearchOptions& search, Index pairs)
-      : Base(std::move(model), search, pairs),
-        directions_(model_->variables(), search.seed),
-        forces_(model_->variables()) {}
+      : Base(std::move(model), search, pairs), directions_(model_->variables(), search.seed) {}
 
   Status start(const Start<Scalar>& from, Scalar tolerance) {
     this->begin(from, tolerance);
@@ -40,12 +39,11 @@ class WorkingSetSteps : public Descent<Number> {
     // A result's narrow worst cases would otherwise be missing, and x would leave the solution.
     if (from.warm && this->examine() == Finding::failed) return Status::evaluation_error;
     state_.first_size = state_.examined_size = std::max(Scalar(1), max_norm(at_.x));
-    state_.first_objective = at_.objective;
+    scales_.measure(*model_, at_);
+    this->begin_polish();
     subproblem_.cuts.clear();
     subproblem_.pull.setZero();
-    forces_.setZero();
     pursue(Goal::optimality);
-    state_.first_slope = scales_.objective;
     return Status::running;
   }
 
@@ -58,23 +56,12 @@ class WorkingSetSteps : public Descent<Number> {
       state_.least_residual = residual;
       state_.futile_steps = 0;
     }
-    if (++state_.futile_steps > 100 || !this->advance(!this->certify().within(tolerance_)))
-      return recover();
+    const bool passes = this->certify().within(tolerance_);
+    if (++state_.futile_steps > 100 || !this->advance(!passes)) return recover();
     state_.reset_helps = true;
     if (!futile && this->share_ > Scalar(1e-3)) state_.failures = 0;
     plan();
     return runaway();
-  }
-
-  /// A point that passes is still improved while that is cheap and changes the answer.
-  bool check_due(Count /*iteration*/) {
-    if (state_.finished || this->budget().exhausted() || !this->certify().within(tolerance_))
-      return true;
-    // While H is still growing, the predicted gain is too small.
-    const bool gain = -this->slope_ > this->merit_noise() &&
-                      (-this->slope_ > negligible_gain() || subproblem_.hessian.growing());
-    if (unbalanced()) return ++state_.balancing > 60;
-    return !gain || ++state_.polishing > 30;
   }
 
   std::span<const Metric> metrics() {
@@ -89,21 +76,15 @@ class WorkingSetSteps : public Descent<Number> {
  private:
   struct State {
     Scalar first_size = 1;
-    Scalar first_objective = 0;
-    Scalar first_slope = 0;
     Scalar examined_size = 1;                   ///< of x, when it last grew enough for a search
     Scalar least_violation = infinite<Scalar>;  ///< since the last restoration
     Scalar target = 0;                          ///< of the restoration
     Scalar least_residual = infinite<Scalar>;   ///< of the futile steps
-    int idle_steps = 0;                         ///< in a row, with a negligible gain
-    int balancing = 0;
-    bool finished = false;  ///< no more polishing
-    int stuck_steps = 0;    ///< since `least_violation` fell
+    int stuck_steps = 0;                        ///< since `least_violation` fell
     int futile_steps = 0;
     int failures = 0;
     int restorations = 0;
     int returns = 0;
-    int polishing = 0;
     bool reset_helps = false;  ///< H has been updated since its reset
   };
 
@@ -122,7 +103,7 @@ class WorkingSetSteps : public Descent<Number> {
 
   void aim_somehow() {
     if (this->aim()) {
-      if (!this->restoring()) note_forces();
+      if (!this->restoring()) this->note_forces();
     } else if (goal_ == Goal::optimality && scales_.feasible(at_, tolerance_)) {
       goal_ = Goal::no_worse;
       aim_somehow();
@@ -154,38 +135,14 @@ class WorkingSetSteps : public Descent<Number> {
       return pursue(Goal::feasibility);
     }
     aim_somehow();
-    const bool idle =
-        !this->restoring() && -this->slope_ <= negligible_gain() + this->merit_noise();
-    state_.idle_steps = idle ? state_.idle_steps + 1 : 0;
-    if (state_.idle_steps % 4 == 3 && !subproblem_.hessian.growing()) fit_multipliers();
-  }
-
-  /// The step's multipliers also balance its curvature term, which need not vanish with the step if
-  /// the solution is degenerate or H has learnt rounding error. The best fit may pass instead.
-  void fit_multipliers() {
-    const Residuals<Scalar> before = this->certify();
-    if (before.within(tolerance_) || before.feasibility > tolerance_) return;
-    const Goal goal = std::exchange(goal_, Goal::no_worse);
-    subproblem_.hessian.bypass(this->first_metric() / tolerance_);
-    const bool passes = this->aim() && this->certify().within(tolerance_) && !unbalanced();
-    subproblem_.hessian.bypass(0);
-    goal_ = goal;
-    state_.finished = passes;
-    if (!passes) aim_somehow();
-  }
-
-  [[nodiscard]] Scalar negligible_gain() const {
-    const Scalar seen =
-        std::max(std::abs(state_.first_objective), epsilon<Scalar> * state_.first_slope);
-    const Scalar unit = std::min({Scalar(1), state_.first_slope, seen});
-    return tolerance_ / 256 * std::max(std::abs(at_.objective), unit);
+    if (!this->fit_multipliers()) aim_somehow();
   }
 
   void reconsider() override {
     this->merit_.forget();
     state_.least_violation = infinite<Scalar>;
-    state_.polishing = 0;
-    state_.finished = false;
+    polish_.steps = 0;
+    polish_.finished = false;
     if (this->restoring()) return pursue(goal_);
     goal_ = Goal::optimality;
     scales_.measure(*model_, at_);
@@ -195,8 +152,8 @@ class WorkingSetSteps : public Descent<Number> {
   /// After a line search has failed.
   Status recover() {
     if (this->budget().exhausted()) return Status::running;
-    if (!state_.finished && this->certify().within(tolerance_)) {
-      state_.finished = true;
+    if (!polish_.finished && this->certify().within(tolerance_)) {
+      polish_.finished = true;
       return Status::running;
     }
     const bool infeasible = !scales_.feasible(at_, tolerance_);
@@ -277,35 +234,12 @@ class WorkingSetSteps : public Descent<Number> {
     }
     if (!far) return Status::running;
     const bool falls =
-        state_.first_objective - at_.objective > state_.first_slope * state_.first_size;
+        polish_.first_objective - at_.objective > polish_.first_slope * state_.first_size;
     const bool near = this->record_.feasible() && scales_.infeasibility(at_) <= tolerance_ * size;
     return falls && (feasible || near) ? Status::unbounded : Status::diverged;
   }
 
-  /// A variable of very small scale passes the stopping test before it has moved: its entry of the
-  /// Lagrangian's gradient is small beside the others, but not beside its own terms.
-  [[nodiscard]] bool unbalanced() const {
-    const Scalar negligible = 1024 * epsilon<Scalar> * max_norm(forces_);
-    return !subproblem_.hessian.limited() && state_.balancing <= 60 &&
-           (subproblem_.total_pull.array().abs() > forces_.array() / 256 + negligible).any();
-  }
-
-  /// The largest term that each entry of the Lagrangian's gradient has had.
-  void note_forces() {
-    forces_ = forces_.cwiseMax(at_.gradient.cwiseAbs());
-    for (Index i = 0; i < model_->finite_rows(); ++i) {
-      forces_ = forces_.cwiseMax((at_.multipliers[i] * at_.gradients.col(i)).cwiseAbs());
-    }
-    for (const Peaks<Scalar>& set : at_.sets) {
-      for (const Peak<Scalar>& point : set) {
-        if (point.multiplier > 0)
-          forces_ = forces_.cwiseMax(point.multiplier * point.gradient.cwiseAbs());
-      }
-    }
-  }
-
   LowDiscrepancy directions_;
-  Vector<Scalar> forces_;
   State state_;
   std::array<Metric, 3> metrics_{};
 };
