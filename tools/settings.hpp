@@ -47,8 +47,8 @@ class Settings {
   [[nodiscard]] bool warm() const { return choice("warm_start_init_point", warm_, "no", "yes"); }
   [[nodiscard]] bool prints() const { return print_level_ > 0; }
 
-  /// A second run of a small model costs less than starting this program did.
-  [[nodiscard]] int runs(Index size) const { return runs_ > 0 ? runs_ : size <= 50 ? 2 : 1; }
+  /// A second run of a small model takes milliseconds, which a modelling language does not notice.
+  [[nodiscard]] int runs(Index size) const { return runs_ > 0 ? runs_ : size <= 1500 ? 2 : 1; }
 
   [[nodiscard]] Option_Info* info() { return &info_; }
 

@@ -11,7 +11,7 @@ namespace hestenes::detail {
 
 /// Newton steps if the problem's Hessian turns out to be affordable, and else the classical method.
 /// A Hessian from differences needs a point to find its pattern, so the first `start` completes
-/// the set-up of a problem that gives none.
+/// the set-up of a problem that gives none, unless it is small enough to count as dense.
 template <Problem Held>
 class Choice {
   using Borrowed = std::remove_reference_t<Held>&;
@@ -24,14 +24,18 @@ class Choice {
 
   Choice(Held&& problem, int runs)
       : home_(std::make_unique<Home>(Home{std::forward<Held>(problem)})),
-        steps_(first_choice(runs)),
-        runs_(runs) {}
+        steps_(first_choice(runs)), runs_(runs), decided_(steps_.index() == 1) {}
 
   Status start(const Start<Scalar>& from, Scalar tolerance) {
+    const auto begin = [&] { return visit([&](auto& steps) { return steps.start(from, tolerance); }); };
     if constexpr (!HasHessian<Held>) {
-      if (!decided_) look_for_sparsity(from);
+      if (!decided_) {
+        // The start comes first, so that there is a result even if the search spends the budget.
+        const Status status = begin();
+        if (!look_for_sparsity(from)) return status;
+      }
     }
-    return visit([&](auto& steps) { return steps.start(from, tolerance); });
+    return begin();
   }
 
   Status step() {
@@ -95,21 +99,24 @@ class Choice {
   Either first_choice(int runs) {
     if constexpr (HasHessian<Held>) {
       if (problem().hessian_is_cheap()) return Either(std::in_place_index<1>, problem(), runs);
+    } else if (problem().variables() <= Curved::largest_dense) {
+      return Either(std::in_place_index<1>, Curved(problem()), runs);
     }
     return MethodOfMultipliers<>().stepper(problem());
   }
 
-  void look_for_sparsity(const Start<Scalar>& from) {
+  /// False if that leaves no evaluation to start with.
+  bool look_for_sparsity(const Start<Scalar>& from) {
     const Structure structure = structure_of(problem());
     const bool constant = structure.linear_rows && structure.quadratic_objective;
     Curved curved(problem());
-    Budget spent = budget();
-    const bool cheap = curved.discover(from.x, spent, constant ? 2000 : 320);
-    // Without enough budget left to evaluate the start, this solve is the classical method's.
-    if (!Budget(spent).spend()) return;
+    const bool cheap = curved.discover(from.x, budget(), constant ? 2000 : 320);
+    const Budget left = budget();
+    if (!Budget(left).spend()) return budget().spend();
     decided_ = true;
     if (cheap) steps_.template emplace<1>(std::move(curved), runs_);
-    budget() = spent;
+    budget() = left;
+    return true;
   }
 
   template <class Call>
@@ -120,7 +127,7 @@ class Choice {
   std::unique_ptr<Home> home_;
   mutable Either steps_;
   int runs_;
-  bool decided_ = false;
+  bool decided_;
 };
 
 }  // namespace hestenes::detail

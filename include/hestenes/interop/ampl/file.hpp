@@ -20,7 +20,9 @@ class File {
     return_nofile = 1;
     want_xpi0 = 3;
     want_derivs = 0;
-    FILE* stream = jac0dim(stub.c_str(), static_cast<ftnlen>(stub.size()));
+    FILE* stream = nullptr;
+    const bool has_header = read_header(stub, stream);
+    require(has_header, filename, " is truncated, or no .nl file");
     require(stream != nullptr, "cannot open ", filename);
     std::unique_ptr<FILE, int (*)(FILE*)> open(stream, std::fclose);
     const int integers = nbv + niv + nlvbi + nlvci + nlvoi;
@@ -115,6 +117,20 @@ class File {
 
  private:
   [[nodiscard]] const Edaginfo& info() const { return library_->i; }
+
+  /// On an error the library exits, unless it has a place to jump to.
+  bool read_header(const std::string& stub, FILE*& stream) {
+    ASL* asl = library_.get();
+    Jmp_buf landing;
+    err_jmp = &landing;
+    if (setjmp(landing.jb) != 0) {
+      library_->i.err_jmp_ = nullptr;
+      return false;
+    }
+    stream = jac0dim(stub.c_str(), static_cast<ftnlen>(stub.size()));
+    err_jmp = nullptr;
+    return true;
+  }
 
   /// Every bound and coefficient that the header announces has come.
   [[nodiscard]] bool complete() const {

@@ -40,7 +40,7 @@ class ActiveSetSteps {
     const Scalar noise = 100 * work.model->precision();
     const bool negligible = std::abs(slope) <= noise * std::abs(standing_.objective) &&
                             standing_.violation <= work.tolerance;
-    for (Scalar length = 1; length > Scalar(TUNE(asmin, 1e-3)); length /= 2) {
+    for (Scalar length = 1; length > Scalar(1e-3); length /= 2) {
       work.trial.x = work.current.x + length * move;
       for (Index j = 0; j < work.variables && length == 1; ++j) {
         if (sides_[j] != 0) work.trial.x[j] = bound(work, j);
@@ -52,8 +52,6 @@ class ActiveSetSteps {
       const Standing<Scalar> to = judge(work, work.trial);
       if (!(negligible || filter_.accepts(standing_, to, slope, length)) || !work.accept_trial())
         continue;
-      TRACE("  f %.8e e %.1e del %.1e a %.1e d %.1e y %.1e\n", work.current.objective, to.violation,
-            shift_, length, max_norm(move), max_norm(forces_));
       if (softness_ * max_norm(work.solution.tail(work.rows)) > Scalar(0.1) * standing_.violation &&
           standing_.violation > 0)
         softness_ = std::max(Scalar(1e-14), softness_ / 100);
@@ -114,12 +112,10 @@ class ActiveSetSteps {
     for (Index round = 0; round < most_rounds; ++round) {
       if (work.model->budget().out_of_time()) return false;
       if (!solve_guess(work)) {
-        const Scalar natural = Scalar(TUNE(asshift, 0.1)) *
+        const Scalar natural = Scalar(0.1) *
                                (work.objective_scale * max_norm(work.gradient) + Scalar(1e-8)) /
                                (1 + max_norm(work.current.x));
-        shift_ = shift_ > 0       ? Scalar(TUNE(asgrow, 5)) * shift_
-                 : last_shift > 0 ? last_shift / 4
-                                  : natural;
+        shift_ = shift_ > 0 ? Scalar(5) * shift_ : last_shift > 0 ? last_shift / 4 : natural;
         continue;
       }
       if (round < bold_rounds ? revise_all(work) : revise_one(work)) continue;

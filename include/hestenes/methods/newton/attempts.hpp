@@ -18,15 +18,8 @@ struct Attempt {
 inline Attempt attempt(int number, bool has_objective) {
   if (number == 0) {
     // Without an objective the multipliers vanish, and any softness only slows the rows down.
-    if (!has_objective)
-      return {{.barrier = TUNE(fmu, 0.1),
-               .softness = TUNE(fsig, 1e-16),
-               .estimate_multipliers = false}};
-    return {{.barrier = TUNE(mu0, 0.1),
-             .softness = TUNE(sig0, 1e-8),
-             .margin = TUNE(margin0, 1e-2),
-             .lead = TUNE(lead, 1000)},
-            TUNE(largest, 100)};
+    if (!has_objective) return {{.softness = 1e-16, .estimate_multipliers = false}};
+    return {};
   }
   if (number == 1) return {{.softness = 1e-4, .lead = 100}};
   constexpr std::array<Attempt, 3> scattered{{

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "hestenes/core/types.hpp"
-#include "hestenes/methods/newton/tune.hpp"
 
 namespace hestenes::newton {
 
@@ -21,22 +20,17 @@ template <Real Scalar>
 class Filter {
  public:
   void start(Scalar violation, Scalar precision) {
-    largest_ = Scalar(TUNE(thetamax, 1e4)) * std::max(Scalar(1), violation);
+    largest_ = Scalar(1e4) * std::max(Scalar(1), violation);
     small_ = Scalar(1e-4) * std::max(Scalar(1), violation);
     noise_ = 10 * precision;
     clear();
   }
 
-  void clear() {
-    count_ = 0;
-    recent_count_ = 0;
-  }
+  void clear() { count_ = 0; }
 
   /// `slope` is the objective's derivative along the full step, of which `length` was taken.
   [[nodiscard]] bool accepts(Standing<Scalar> from, Standing<Scalar> to, Scalar slope,
                              Scalar length) {
-    if (to.violation > std::max(Scalar(TUNE(growv, 1e30)) * from.violation, Scalar(TUNE(freev, 1))))
-      return false;
     if (!(to.violation <= largest_) || !std::isfinite(to.objective)) return false;
     const Scalar objective = to.objective - noise_ * std::abs(from.objective);
     for (std::size_t k = 0; k < std::min(count_, capacity); ++k) {
@@ -44,16 +38,9 @@ class Filter {
     }
     // Near feasibility, a step that promises enough descent must deliver it.
     if (slope < 0 && from.violation <= small_ && length * slope * slope > from.violation) {
-      Scalar reference = from.objective;
-      const auto memory = std::size_t(TUNE(memory, 0));
-      for (std::size_t k = 0; k < std::min(recent_count_, memory); ++k)
-        reference = std::max(reference, recent_[k]);
-      if (objective > reference + Scalar(1e-8) * length * slope) return false;
-      if (memory > 0) recent_[recent_count_++ % memory] = from.objective;
-      return true;
+      return objective <= from.objective + Scalar(1e-8) * length * slope;
     }
-    if (objective - from.objective >
-        Scalar(TUNE(objinc, 1e5)) * std::max(Scalar(10), std::abs(from.objective)))
+    if (objective - from.objective > Scalar(1e5) * std::max(Scalar(10), std::abs(from.objective)))
       return false;
     const Standing<Scalar> margin{Scalar(1 - 1e-5) * from.violation,
                                   from.objective - Scalar(1e-8) * from.violation};
@@ -68,8 +55,7 @@ class Filter {
 
   std::array<Standing<Scalar>, capacity> entries_{};
   std::size_t count_ = 0;
-  std::array<Scalar, 20> recent_{};
-  std::size_t recent_count_ = 0;
+
   Scalar largest_ = 0;
   Scalar small_ = 0;
   Scalar noise_ = 0;

@@ -54,8 +54,19 @@ class Interior {
     walls.reserve(static_cast<std::size_t>(2 * (variables + rows)));
   }
 
-  /// Builds the walls around the current x and slacks, which must be inside, with forces 1.
-  void start(const Workspace<Scalar>& work) {
+  /// Puts the slacks at the rows' values, moved inside by `margin`, and builds the walls.
+  void start(const Workspace<Scalar>& work, Scalar margin) {
+    for (Index i = 0; i < work.rows; ++i) {
+      const Index entry = work.variables + i;
+      slacks[i] =
+          inside(work.scaled_row(work.current, i), work.lower[entry], work.upper[entry], margin);
+    }
+    step.setZero();
+    build_walls(work);
+  }
+
+  /// Around the current x and slacks, which must be inside. Every force is 1.
+  void build_walls(const Workspace<Scalar>& work) {
     walls.clear();
     for (Index entry = 0; entry < work.lower.size(); ++entry) {
       if (work.fixed(entry)) continue;
@@ -63,9 +74,8 @@ class Interior {
       const Scalar value = row < 0 ? work.current.x[entry] : slacks[row];
       const bool alone = !std::isfinite(work.upper[entry] - work.lower[entry]);
       // Slack bounds give way a little, so that rows without an interior still have one.
-      const Scalar give = row < 0 ? 0
-                                  : Scalar(TUNE(relax, 1e-3)) * work.tolerance *
-                                        std::min(Scalar(1), work.row_scales[row]);
+      const Scalar give =
+          row < 0 ? 0 : Scalar(1e-3) * work.tolerance * std::min(Scalar(1), work.row_scales[row]);
       for (const auto& [sign, bound] :
            {std::pair{Scalar(1), work.lower[entry]}, {Scalar(-1), work.upper[entry]}}) {
         if (!std::isfinite(bound)) continue;
@@ -81,10 +91,10 @@ class Interior {
   }
 
   [[nodiscard]] bool factor(Workspace<Scalar>& work, Scalar shift, Scalar softness,
-                            Scalar least = 1) {
+                            Scalar caution = 1) {
     for (Index j = 0; j < work.variables; ++j) {
       work.diagonal[j] =
-          work.fixed(j) ? work.immovable : stiffness_[j] + shift + least * work.regularisation(j);
+          work.fixed(j) ? work.immovable : stiffness_[j] + shift + caution * work.regularisation(j);
     }
     shift_ = shift + Scalar(1e-30);
     for (Index entry = work.variables; entry < stiffness_.size(); ++entry) {
@@ -193,15 +203,15 @@ class Interior {
     return work.row_scales.cwiseProduct(work.current.constraints) - slacks;
   }
 
-  /// True when the objective can fall little more: the gap and the price of the violation are
-  /// both within the tolerance.
+  /// True when the objective can fall little more: the gap and the prices of both residuals are
+  /// within the tolerance. The stopping test alone bounds each entry, but not their sum.
   [[nodiscard]] bool objective_settled(Workspace<Scalar>& work) const {
     dual_error(work, 0);
     const Scalar size = std::max(std::min(Scalar(1), work.objective_scale),
                                  work.objective_scale * std::abs(work.current.objective));
     return gap() + std::abs(work.right_side.dot(step)) +
                std::abs(work.multipliers.dot(mismatch(work))) <=
-           Scalar(TUNE(gaptol, 1)) * work.tolerance * size;
+           work.tolerance * size;
   }
 
   std::vector<Wall<Scalar>> walls;

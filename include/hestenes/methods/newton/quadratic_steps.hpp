@@ -1,151 +1,158 @@
 #pragma once
 
+#include <array>
+
+#include "hestenes/core/residuals.hpp"
 #include "hestenes/methods/newton/interior.hpp"
 
 namespace hestenes::newton {
 
-/// Mehrotra's predictor-corrector with Gondzio's centring, for linear rows and a convex quadratic
-/// objective. The model is exact, so there is no line search, and λ ← y after every step.
+/// Mehrotra's predictor-corrector, for linear rows and a convex quadratic objective. The model is
+/// exact, so there is no line search, and λ ← y after every step. It stalls on negative curvature
+/// and on an infeasible or unbounded problem, and leaves those to the barrier.
 template <Real Scalar>
 class QuadraticSteps {
  public:
   /// Moves to a start that is central and of the solution's size. False if H is not convex.
   bool start(Workspace<Scalar>& work, Interior<Scalar>& interior) {
-    const Index variables = work.variables;
     work.multipliers.setZero();
+    work.update_lagrangian_gradient();
     if (!work.load_kkt()) return false;
-    // Minimise f + ‖v − v₀‖²/2 over c(x) = s, ignoring the bounds.
-    for (Index i = 0; i < work.rows; ++i) {
-      interior.slacks[i] = std::clamp(work.scaled_row(work.current, i), work.lower[variables + i],
-                                      work.upper[variables + i]);
-    }
-    interior.start(work);
-    const Scalar spring = TUNE(spring, 1);
-    for (Wall<Scalar>& wall : interior.walls) {
-      wall.distance = 1;
-      wall.force = spring;
-    }
+    // Minimise f over c(x) = s, with a unit spring to the present point in place of each bound.
+    interior.start(work, 0);
+    for (Wall<Scalar>& wall : interior.walls) wall.distance = 1;
     interior.update_stiffness();
     interior.barrier_gradient.setZero();
     interior.defect = interior.mismatch(work);
-    work.update_lagrangian_gradient();
-    if (!interior.factor(work, Scalar(TUNE(qshift0, 1e-6)), Scalar(TUNE(qsig0, 1e-6))) ||
+    if (!interior.factor(work, Scalar(1e-6), Scalar(1e-6)) ||
         !(interior.solve(work, Scalar(1e-6)) < 1))
       return false;
 
-    Vector<Scalar>& value = interior.barrier_gradient;
-    value << work.current.x, interior.slacks;
-    value += interior.step;
-    Scalar outside = 0;
+    // Then go as far inside the bounds as that point lies outside.
+    Vector<Scalar>& value = interior.step;
+    value.head(work.variables) += work.current.x;
+    value.tail(work.rows) += interior.slacks;
+    Scalar margin = 1;
     for (Index entry = 0; entry < value.size(); ++entry) {
-      outside =
-          std::max({outside, work.lower[entry] - value[entry], value[entry] - work.upper[entry]});
+      margin = std::max(margin, violation(value[entry], work.lower[entry], work.upper[entry]));
     }
-    const Scalar margin = std::max(Scalar(TUNE(qmargin, 1)), Scalar(TUNE(qout, 1)) * outside);
     for (Index entry = 0; entry < value.size(); ++entry) {
-      const Scalar room =
-          std::min(margin, Scalar(TUNE(qshare, 0.25)) * (work.upper[entry] - work.lower[entry]));
+      const Scalar room = std::min(margin, (work.upper[entry] - work.lower[entry]) / 4);
       value[entry] =
           std::min(std::max(value[entry], work.lower[entry] + room), work.upper[entry] - room);
     }
-    work.trial.x = value.head(variables);
+    work.trial.x = value.head(work.variables);
     interior.slacks = value.tail(work.rows);
-    if (!work.evaluate_trial() || !work.accept_trial()) return false;
-
+    if (!work.jump_to(work.trial.x)) return false;
     work.update_lagrangian_gradient();
-    interior.start(work);
-    const Scalar force =
-        std::max(Scalar(1), Scalar(TUNE(qforce, 0.1)) * max_norm(work.lagrangian_gradient));
+    interior.build_walls(work);
+    const Scalar force = std::max(Scalar(1), max_norm(work.lagrangian_gradient) / 10);
     for (Wall<Scalar>& wall : interior.walls)
-      wall.force = force * std::min(Scalar(1), Scalar(TUNE(qfar, 10)) * margin / wall.distance);
-    softness_ = TUNE(qsig, 1e-8);
-    caution_ = 1;
-    best_.setConstant(infinite<Scalar>);
-    proximity_ = TUNE(qdelta, 1);
-    since_best_ = 0;
+      wall.force = force * std::min(Scalar(1), 10 * margin / wall.distance);
+    run_ = {};
     return true;
   }
 
   Status step(Workspace<Scalar>& work, Interior<Scalar>& interior) {
     interior.defect = interior.mismatch(work);
-    const Scalar count = std::max(Scalar(1), static_cast<Scalar>(interior.walls.size()));
-    barrier_ = interior.gap() / count;
-    const Scalar dual = interior.dual_error(work, 0);
-    TRACE("  f %.8e e %.1e dual %.1e mu %.1e sig %.1e y %.1e x %.1e c %.0e", work.current.objective,
-          max_norm(interior.defect), dual, barrier_, softness_, max_norm(work.multipliers),
-          max_norm(work.current.x), caution_);
-    const Eigen::Array<Scalar, 3, 1> errors(max_norm(interior.defect), dual, barrier_);
-    const Scalar negligible = Scalar(1e-8) * work.tolerance;
-    since_best_ = (errors < best_ / 2 && errors > negligible).any() ? 0 : since_best_ + 1;
-    best_ = (errors < best_ / 2).select(errors, best_);
-    if (since_best_ > int(TUNE(qpatience, 20))) return Status::stalled;
+    run_.barrier = interior.gap() / count(interior);
+    const Scalar mismatch = max_norm(interior.defect);
+    const Scalar dual_error = interior.dual_error(work, 0);
+    if (!progresses({mismatch, dual_error, run_.barrier}, Scalar(1e-8) * work.tolerance) ||
+        !predict(work, interior))
+      return Status::stalled;
 
-    interior.update_stiffness();
-    for (Wall<Scalar>& wall : interior.walls) wall.target = 0;
-    interior.barrier_gradient.setZero();
-    caution_ = std::max(Scalar(1), caution_ / Scalar(TUNE(qrelief, 4)));
-    const Scalar accuracy = TUNE(qacc, 1e-8);
-    while (!interior.factor(work, 0, caution_ * softness_, caution_ * proximity_) ||
-           !(interior.solve(work, Scalar(TUNE(qacc0, 1e-4))) < Scalar(TUNE(qbad, 1e-2)))) {
-      caution_ *= 100;
-      if (caution_ > Scalar(1e8) || work.model->budget().out_of_time()) return Status::stalled;
-    }
     StepLengths<Scalar> lengths = interior.limits(1);
     if (!interior.walls.empty()) {
-      Scalar predicted = 0;
-      for (const Wall<Scalar>& wall : interior.walls) predicted += product(interior, wall, lengths);
-      const Scalar ratio = std::min(Scalar(1), predicted / count / barrier_);
-      const Scalar floor = Scalar(TUNE(qfloor, 1e-3)) * work.tolerance *
-                           std::min(Scalar(1), work.objective_scale) / count;
-      const Scalar price =
-          Scalar(TUNE(qcouple, 0.01)) *
-          std::abs((work.multipliers + work.solution.tail(work.rows)).dot(interior.defect));
-      const Scalar target = std::max({ratio * ratio * ratio * barrier_, floor,
-                                      std::min(Scalar(TUNE(qcap, 10)) * barrier_, price / count)});
-      const Scalar weight = std::min(lengths.primal, lengths.dual) < TUNE(qdamp, 0.1)
-                                ? lengths.primal * lengths.dual
-                                : 1;
-      for (Wall<Scalar>& wall : interior.walls) {
-        wall.target = target - weight * interior.distance_step(wall) * wall.force_step;
-      }
-      const Scalar reach =
-          std::clamp(1 - ratio, Scalar(TUNE(qreach, 0.995)), Scalar(TUNE(qreachmax, 0.9999)));
-      interior.update_barrier_gradient(0);
-      if (!std::isfinite(interior.solve(work, accuracy))) return Status::stalled;
+      const Scalar reach = aim(work, interior, lengths);
+      if (!std::isfinite(interior.solve(work, Scalar(1e-8)))) return Status::stalled;
       lengths = interior.limits(reach);
     }
-    TRACE(" a %.1e %.1e\n", lengths.primal, lengths.dual);
-    work.trial.x = work.current.x + lengths.primal * interior.step.head(work.variables);
-    if (!work.evaluate_trial() || !work.accept_trial()) return Status::stalled;
+    if (!work.try_step(interior.step, lengths.primal) || !work.accept_trial())
+      return Status::stalled;
     interior.advance(lengths);
-    work.multipliers += lengths.dual * work.solution.tail(work.rows);
+    const auto multiplier_step = work.solution.tail(work.rows);
+    work.multipliers += lengths.dual * multiplier_step;
     work.update_lagrangian_gradient();
-    // What the softness leaves of the violation must not hold the step back.
-    const Scalar left = softness_ * max_norm(work.solution.tail(work.rows));
-    if (left > Scalar(TUNE(qleft, 0.05)) * max_norm(interior.defect))
-      softness_ = std::max(Scalar(TUNE(qsigmin, 1e-13)), softness_ / 10);
-    if (work.held_back(interior.step) * proximity_ > Scalar(TUNE(qleft, 0.05)) * dual)
-      proximity_ = std::max(Scalar(TUNE(proxmin, 1e-6)), proximity_ / 100);
+
+    // What either regularisation leaves of a residual must not hold the next step back.
+    if (20 * run_.softness * max_norm(multiplier_step) > mismatch) {
+      run_.softness = std::max(Scalar(1e-13), run_.softness / 10);
+    }
+    work.ease_regularisation(interior.step, dual_error);
     return Status::running;
   }
 
-  [[nodiscard]] Scalar barrier() const { return barrier_; }
-  [[nodiscard]] Scalar softness() const { return softness_; }
+  [[nodiscard]] Scalar barrier() const { return run_.barrier; }
+  [[nodiscard]] Scalar softness() const { return run_.softness; }
 
  private:
-  /// t·z after a step.
-  static Scalar product(const Interior<Scalar>& interior, const Wall<Scalar>& wall,
-                        StepLengths<Scalar> lengths) {
-    return (wall.distance + lengths.primal * interior.distance_step(wall)) *
-           (wall.force + lengths.dual * wall.force_step);
+  using Errors = std::array<Scalar, 3>;
+
+  struct Run {
+    Scalar barrier = 0;
+    Scalar softness = 1e-8;
+    Scalar caution = 1;  ///< multiplies both regularisations after a factorisation has failed
+    Errors best{infinite<Scalar>, infinite<Scalar>, infinite<Scalar>};
+    int since_best = 0;
+  };
+
+  static Scalar count(const Interior<Scalar>& interior) {
+    return std::max(Scalar(1), static_cast<Scalar>(interior.walls.size()));
   }
 
-  Scalar barrier_ = 0;
-  Scalar softness_ = 0;
-  Scalar caution_ = 1;  ///< multiplies both regularisations once a factorisation has failed
-  Eigen::Array<Scalar, 3, 1> best_ = Eigen::Array<Scalar, 3, 1>::Zero();
-  Scalar proximity_ = 1;
-  int since_best_ = 0;
+  /// One of the errors has halved within the last 20 steps.
+  bool progresses(const Errors& errors, Scalar negligible) {
+    ++run_.since_best;
+    for (std::size_t k = 0; k < errors.size(); ++k) {
+      if (!(errors[k] < run_.best[k] / 2)) continue;
+      run_.best[k] = errors[k];
+      if (errors[k] > negligible) run_.since_best = 0;
+    }
+    return run_.since_best <= 20;
+  }
+
+  /// The step towards t·z = 0.
+  bool predict(Workspace<Scalar>& work, Interior<Scalar>& interior) {
+    interior.update_stiffness();
+    for (Wall<Scalar>& wall : interior.walls) wall.target = 0;
+    interior.barrier_gradient.setZero();
+    run_.caution = std::max(Scalar(1), run_.caution / 4);
+    while (!interior.factor(work, 0, run_.caution * run_.softness, run_.caution) ||
+           !(interior.solve(work, Scalar(1e-4)) < Scalar(1e-2))) {
+      run_.caution *= 100;
+      if (run_.caution > Scalar(1e8) || work.model->budget().out_of_time()) return false;
+    }
+    return true;
+  }
+
+  /// Sets the corrector's targets, (predicted μ / μ)³·μ − dt·dz, and returns how far it may reach.
+  Scalar aim(const Workspace<Scalar>& work, Interior<Scalar>& interior,
+             StepLengths<Scalar> lengths) const {
+    Scalar predicted = 0;
+    for (const Wall<Scalar>& wall : interior.walls) {
+      predicted += (wall.distance + lengths.primal * interior.distance_step(wall)) *
+                   (wall.force + lengths.dual * wall.force_step);
+    }
+    const Scalar ratio = std::min(Scalar(1), predicted / count(interior) / run_.barrier);
+    const Scalar least_gap =
+        Scalar(1e-3) * work.tolerance * std::min(Scalar(1), work.objective_scale);
+    // A gap far below the price of the violation would jam the steps against the walls.
+    const Scalar price =
+        std::abs((work.multipliers + work.solution.tail(work.rows)).dot(interior.defect));
+    const Scalar target =
+        std::max({ratio * ratio * ratio * run_.barrier, least_gap / count(interior),
+                  std::min(10 * run_.barrier, price / 100 / count(interior))});
+    // The second-order term means little where the predictor could hardly move.
+    const Scalar weight =
+        std::min(lengths.primal, lengths.dual) < Scalar(0.1) ? lengths.primal * lengths.dual : 1;
+    for (Wall<Scalar>& wall : interior.walls)
+      wall.target = target - weight * interior.distance_step(wall) * wall.force_step;
+    interior.update_barrier_gradient(0);
+    return std::clamp(1 - ratio, Scalar(0.995), Scalar(0.9999));
+  }
+
+  Run run_;
 };
 
 }  // namespace hestenes::newton

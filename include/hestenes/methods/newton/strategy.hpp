@@ -58,7 +58,6 @@ class Strategy {
       status = step_in_phase();
       if (status == Status::running || status == Status::unbounded || model.budget().exhausted())
         break;
-      TRACE("\nphase ended: %s\n", name(status).data());
       if (run_.verdict != Status::infeasible && status != Status::stalled) run_.verdict = status;
       status = run_.finished > 0 && run_.phase == Phase::barrier ? Status::stalled : next_phase();
     }
@@ -99,6 +98,9 @@ class Strategy {
  private:
   enum class Phase { start, active_set, quadratic, barrier, returned };
 
+  /// Up to this many variables and rows, a cold start begins with the active set.
+  static constexpr Index tiny = 24;
+
   struct Run {
     bool warm = false;
     Phase phase = Phase::start;
@@ -124,8 +126,8 @@ class Strategy {
   [[nodiscard]] bool wants_another_run() const {
     if (run_.warm || run_.phase == Phase::quadratic) return false;
     if (!work_.has_objective() && work_.model->structure().quadratic_objective) return false;
-    return run_.finished + 1 < runs_ ||
-           (run_.phase == Phase::active_set && !active_set_.strict(work_));
+    if (run_.phase == Phase::active_set) return runs_ > 1 || !active_set_.strict(work_);
+    return run_.finished + 1 < runs_ && barrier_.met_concavity();
   }
 
   [[nodiscard]] bool beats_kept() const {
@@ -166,7 +168,7 @@ class Strategy {
   Status next_phase() {
     const Structure structure = work_.model->structure();
     run_.passes = 0;
-    if (run_.phase == Phase::start && (run_.warm || size() <= Index(TUNE(tiny, 24)))) {
+    if (run_.phase == Phase::start && (run_.warm || size() <= tiny)) {
       run_.phase = Phase::active_set;
       run_.steps_left = 40;
       work_.choose_scales(100);
@@ -186,15 +188,14 @@ class Strategy {
                      : size() <= 200                                             ? 17
                                                                                  : 5;
     while (run_.attempts < most && !work_.model->budget().exhausted()) {
+      // A second opinion after the barrier needs a start far from the first.
+      if (run_.finished > 0 && run_.phase == Phase::barrier)
+        run_.attempts = std::max(run_.attempts, 3);
       const Attempt next =
-          attempt(run_.attempts++ +
-                      (run_.finished > 0 && run_.phase == Phase::barrier ? int(TUNE(skip, 2)) : 0),
-                  work_.has_objective() || !structure.quadratic_objective);
+          attempt(run_.attempts++, work_.has_objective() || !structure.quadratic_objective);
       if (!move_inside(next.settings.margin, next.scatter)) continue;
       run_.phase = Phase::barrier;
-      run_.steps_left = run_.finished > 0    ? 100
-                        : run_.attempts == 1 ? int(TUNE(steps0, 1000))
-                                             : 500;
+      run_.steps_left = run_.finished > 0 ? 100 : run_.attempts == 1 ? 1000 : 500;
       run_.milestone = infinite<Scalar>;
       work_.choose_scales(next.largest_gradient);
       barrier_.start(work_, interior_, next.settings);

@@ -2,7 +2,6 @@
 
 #include "hestenes/linalg/kkt_system.hpp"
 #include "hestenes/methods/newton/model.hpp"
-#include "hestenes/methods/newton/tune.hpp"
 #include "hestenes/problem/slopes.hpp"
 
 namespace hestenes::newton {
@@ -55,6 +54,12 @@ class Workspace {
     return all_finite(trial.x) && model->evaluate(trial.x, trial.objective, trial.constraints);
   }
 
+  /// Evaluates x + length·(the head of `step`) as the trial.
+  [[nodiscard]] bool try_step(const Vector<Scalar>& step, Scalar length) {
+    trial.x = current.x + length * step.head(variables);
+    return evaluate_trial();
+  }
+
   /// Moves to the trial just evaluated, unless its derivatives are not finite.
   [[nodiscard]] bool accept_trial() {
     differentiated_ = model->derivatives(trial.x, gradient, jacobian);
@@ -78,7 +83,7 @@ class Workspace {
   /// Scales the objective and each row so that their gradients are at most `largest`, and scales
   /// up those that are small all around the point.
   void choose_scales(Scalar largest) {
-    const Scalar small = TUNE(small, 0.1);
+    const Scalar small = 0.1;
     objective_scale = max_norm(gradient);
     for (Index i = 0; i < rows; ++i) {
       row_scales[i] = 0;
@@ -104,6 +109,7 @@ class Workspace {
       upper[variables + i] = row_scales[i] * model->upper()[i];
     }
     loaded_ = false;
+    proximity_ = 1;
   }
 
   void update_lagrangian_gradient() {
@@ -146,16 +152,18 @@ class Workspace {
 
   /// The diagonal that variable j always gets. It must not hold back a variable of large size.
   [[nodiscard]] Scalar regularisation(Index j) const {
-    const Scalar size = std::max(Scalar(1), Scalar(TUNE(xsize, 1e-3)) * std::abs(current.x[j]));
-    return least_regularisation[j] / (size * size);
+    const Scalar size = std::max(Scalar(1), Scalar(1e-3) * std::abs(current.x[j]));
+    return proximity_ * least_regularisation[j] / (size * size);
   }
 
-  /// The largest force that the regularisation exerts on a step.
-  [[nodiscard]] Scalar held_back(const Vector<Scalar>& step) const {
-    Scalar largest = 0;
-    for (Index j = 0; j < variables; ++j)
-      largest = std::max(largest, regularisation(j) * std::abs(step[j]));
-    return largest;
+  /// Lowers the regularisation if its force on the last step was a notable part of the dual error.
+  void ease_regularisation(const Vector<Scalar>& step, Scalar dual_error) {
+    for (Index j = 0; j < variables; ++j) {
+      if (20 * regularisation(j) * std::abs(step[j]) > dual_error) {
+        proximity_ = std::max(Scalar(1e-6), proximity_ / 100);
+        return;
+      }
+    }
   }
 
   [[nodiscard]] Scalar scaled_row(const Sample<Scalar>& at, Index row) const {
@@ -199,13 +207,14 @@ class Workspace {
         if (entry.row() >= variables) size = std::max(size, entry.value() * entry.value());
       }
       size = std::max(size, std::abs(kkt.hessian_diagonal()[j]));
-      least_regularisation[j] = Scalar(TUNE(delta0, 1e-9)) *
-                                (size > 0 ? std::clamp(size, Scalar(1e-30), Scalar(1)) : Scalar(1));
+      least_regularisation[j] =
+          Scalar(1e-9) * (size > 0 ? std::clamp(size, Scalar(1e-30), Scalar(1)) : Scalar(1));
     }
   }
 
   Vector<Scalar> weights_;
   Slopes<Model<Scalar>> slopes_;
+  Scalar proximity_ = 1;
   bool at_current_ = false;      ///< the model was last evaluated at the current point
   bool differentiated_ = false;  ///< gradient and jacobian belong to the current point
   bool loaded_ = false;
