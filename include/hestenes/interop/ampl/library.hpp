@@ -5,8 +5,10 @@
 #include <memory>
 
 #define NO_STDIO1
+#define list asl_list  // a global type of the library, and too common a name
 #include <getstub.h>
 #include <nlp.h>
+#undef list
 #undef exit
 #undef getenv
 #undef strtod
