@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <string>
 
 #include "hestenes/driver/concepts.hpp"
 
@@ -24,7 +25,7 @@ class Log {
     std::printf("%6lld %16.8e %12.1e %13.1e %16.1e\n", static_cast<long long>(now.iteration),
                 sense_ * now.objective, now.residuals.feasibility, now.residuals.stationarity,
                 now.residuals.complementarity);
-    if (now.status != Status::running) std::printf("\n");
+    if (now.status != Status::running) std::printf("%s\n\n", std::string(name(now.status)).c_str());
   }
 
  private:

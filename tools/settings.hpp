@@ -19,6 +19,7 @@ class Settings {
     info_.keywds = keywords_.data();
     info_.n_keywds = static_cast<int>(keywords_.size());
     info_.flags = ASL_OI_keep_underscores;
+    info_.option_echo = ASL_OI_defer_bsname;
   }
 
   // The library keeps pointers to the members.

@@ -12,24 +12,31 @@ namespace {
 
 struct Outcome {
   int exit_code = 0;
-  std::string output;
+  std::string output;  ///< what was printed, then the .sol file
   int result_code = -1;
   std::vector<double> numbers;  ///< the end of the .sol file: duals, then variables
 
-  [[nodiscard]] bool says(const std::string& words) const { return output.find(words) != std::string::npos; }
-  [[nodiscard]] double from_end(std::size_t count) const { return numbers.at(numbers.size() - count); }
+  [[nodiscard]] bool says(const std::string& words) const {
+    return output.find(words) != std::string::npos;
+  }
+  [[nodiscard]] double from_end(std::size_t count) const {
+    return numbers.at(numbers.size() - count);
+  }
 };
 
-Outcome run(const std::string& model, const std::string& arguments, const std::string& environment = "") {
+Outcome run(const std::string& model, const std::string& arguments,
+            const std::string& environment = "") {
   const Folder folder(model);
   const std::string log = folder.stub() + ".log";
-  const std::string command = "cd \"$(dirname '" + log + "')\" && " + environment + " '" HESTENES_PROGRAM "' " + arguments + " > model.log 2>&1";
+  const std::string command = "cd \"$(dirname '" + log + "')\" && " + environment +
+                              " '" HESTENES_PROGRAM "' " + arguments + " > model.log 2>&1";
   const int status = std::system(command.c_str());
   Outcome outcome;
   outcome.exit_code = WEXITSTATUS(status);
   outcome.output = contents(log);
   const std::string solution = contents(folder.stub() + ".sol");
   if (solution.empty()) return outcome;
+  outcome.output += solution;
   std::istringstream tail(solution.substr(solution.find("Options") + 7));
   for (double number = 0; tail >> number;) outcome.numbers.push_back(number);
   outcome.result_code = std::stoi(solution.substr(solution.find("objno 0") + 7));
@@ -39,7 +46,8 @@ Outcome run(const std::string& model, const std::string& arguments, const std::s
 }  // namespace
 
 TEST_CASE("a maximisation is answered with its point and with duals in AMPL's signs") {
-  const std::string option = GENERATE("", "hessian_approximation=limited-memory", "warm_start_init_point=yes");
+  const std::string option =
+      GENERATE("", "hessian_approximation=limited-memory", "warm_start_init_point=yes");
   const Outcome outcome = run(sample("maximise"), "model -AMPL " + option);
   CHECK(outcome.exit_code == 0);
   CHECK(outcome.result_code == 0);

@@ -58,7 +58,7 @@ class File {
 
   /// From the .row file if there is one.
   [[nodiscard]] std::string_view row_name(Index row) const {
-    return con_name_ASL(library_.get(), static_cast<int>(row));
+    return info().maxrownamelen_ > 0 ? con_name_ASL(library_.get(), static_cast<int>(row)) : "";
   }
 
   /// The rows' linear parts, with a stored zero for each variable of a nonlinear part.
