@@ -9,14 +9,16 @@
 namespace nonlinear {
 namespace {
 
-/// NLopt's SLSQP on a small struct. The three callbacks share one evaluation at each point.
+/// NLopt's SLSQP, or its augmented Lagrangian over L-BFGS, on a small struct. The three callbacks
+/// share one evaluation at each point.
 template <class P>
-class Slsqp {
+class Nlopt {
   static constexpr int n = P::fixed_variables;
+  using Handle = std::unique_ptr<nlopt_opt_s, void (*)(nlopt_opt)>;
 
  public:
-  Slsqp(double tolerance, double feasibility)
-      : handle_(nlopt_create(NLOPT_LD_SLSQP, n), nlopt_destroy) {
+  Nlopt(nlopt_algorithm method, double tolerance, double feasibility)
+      : handle_(nlopt_create(method, n), nlopt_destroy) {
     typename P::Rows lower, upper;
     P::row_bounds(lower, upper);
     for (int i = 0; i < P::fixed_rows; ++i) {
@@ -39,11 +41,17 @@ class Slsqp {
       nlopt_set_upper_bound(options, j, P::set().upper(j));
     }
     nlopt_set_xtol_rel(options, tolerance);
-    nlopt_set_maxeval(options, 5000);
+    nlopt_set_maxeval(options, 20000);
+    if (method == NLOPT_AUGLAG) {
+      const Handle inner(nlopt_create(NLOPT_LD_LBFGS, n), nlopt_destroy);
+      nlopt_set_vector_storage(inner.get(), 10);
+      nlopt_set_xtol_rel(inner.get(), tolerance);
+      nlopt_set_local_optimizer(options, inner.get());
+    }
   }
 
   const Vector& solve() {
-    x_ = P::start();
+    x_ = start_;
     double value = 0;
     nlopt_optimize(handle_.get(), x_.data(), &value);
     return x_;
@@ -57,13 +65,13 @@ class Slsqp {
   };
 
   struct Group {
-    Slsqp* owner;
+    Nlopt* owner;
     std::vector<Side> sides;
   };
 
-  // SLSQP asks for the objective first, and then for the constraints at the same point.
+  // Both methods ask for the objective first, and then for the constraints at the same point.
   static double objective(unsigned, const double* x, double* gradient, void* data) {
-    auto& self = *static_cast<Slsqp*>(data);
+    auto& self = *static_cast<Nlopt*>(data);
     const typename P::Point point(x);
     if (gradient != nullptr) {
       typename P::Point slopes;
@@ -83,25 +91,30 @@ class Slsqp {
     }
   }
 
-  std::unique_ptr<nlopt_opt_s, void (*)(nlopt_opt)> handle_;
+  Handle handle_;
   Group equalities_{this, {}};
   Group inequalities_{this, {}};
   typename P::Rows values_;
   typename P::Jacobian jacobian_;
+  Vector start_ = Vector::Map(P::start().data(), n);
   Vector x_;
 };
 
+template <class P>
+void add_nlopt(P problem, const std::string& name, nlopt_algorithm method, double feasibility) {
+  add_benchmark(P::name, name, [=](benchmark::State& state) {
+    std::optional<Nlopt<P>> solver;
+    time_solves(
+        state, problem, [&](double tolerance) { solver.emplace(method, tolerance, feasibility); },
+        [&]() -> const Vector& { return solver->solve(); });
+  });
+}
+
 [[maybe_unused]] const bool registered = [] {
-  for_each_small_problem([]<class P>(P problem) {
-    for (const int digits : {7, 10}) {
-      add_benchmark(P::name, "slsqp_" + std::to_string(digits), [=](benchmark::State& state) {
-        std::optional<Slsqp<P>> solver;
-        time_solves(
-            state, problem,
-            [&](double tolerance) { solver.emplace(tolerance, std::pow(10, -digits)); },
-            [&]() -> const Vector& { return solver->solve(); });
-      });
-    }
+  for_each_small_problem([](auto problem) {
+    add_nlopt(problem, "slsqp_loose", NLOPT_LD_SLSQP, 1e-7);
+    add_nlopt(problem, "slsqp", NLOPT_LD_SLSQP, 1e-10);
+    add_nlopt(problem, "auglag", NLOPT_AUGLAG, 1e-10);
   });
   return true;
 }();

@@ -134,6 +134,9 @@ TEST_CASE("a large full Hessian is not cheap, and a sparse linear function has n
   CHECK(hs::minimize(100, coupled).hessian_is_cheap());
   CHECK(!hs::minimize(5000, coupled).hessian_is_cheap());
 
+  const auto ratio = [](const auto& x) { return x.mean() + x.sum() / x[0]; };
+  CHECK(hs::minimize(5000, ratio).hessian_pattern().nonZeros() == 5000);
+
   Eigen::SparseMatrix<double> identity(5000, 5000);
   identity.setIdentity();
   const auto problem = hs::minimize(5000, hs::linear(VectorXd::Ones(5000).transpose()))

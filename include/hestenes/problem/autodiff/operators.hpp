@@ -21,6 +21,8 @@ concept Active = requires {
 template <Real Scalar>
 struct Partials {
   Scalar a = 0, b = 0, aa = 0, ab = 0, bb = 0;
+  bool linear_in_a = false;  ///< aa is 0 at every point
+  bool linear_in_b = false;
 };
 
 /// The arithmetic of an active number T. Every result is a T, never an expression that could
@@ -49,7 +51,8 @@ struct Operators {
     const Scalar value = a.value() / b.value();
     const Scalar inverse = 1 / b.value();
     const Scalar slope = -value * inverse;
-    return T::curved(a, b, value, {inverse, slope, 0, -inverse * inverse, -2 * slope * inverse});
+    return T::curved(a, b, value,
+                     {inverse, slope, 0, -inverse * inverse, -2 * slope * inverse, true});
   }
   friend T operator/(const T& a, Scalar b) { return a.linear(a.value() / b, 1 / b); }
   friend T operator/(Scalar a, const T& b) {

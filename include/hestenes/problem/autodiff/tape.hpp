@@ -49,10 +49,10 @@ class Tape {
     return {size_++, 1};
   }
 
-  Link record(Link a, Link b, const Partials<Scalar>& by, bool squares) {
+  Link record(Link a, Link b, const Partials<Scalar>& by) {
     if (with_curvature_) {
-      bends_.push_back({size_, squares, by.aa * a.scale * a.scale, by.ab * a.scale * b.scale,
-                        by.bb * b.scale * b.scale});
+      bends_.push_back({size_, !by.linear_in_a, !by.linear_in_b, by.aa * a.scale * a.scale,
+                        by.ab * a.scale * b.scale, by.bb * b.scale * b.scale});
     }
     return record(a, b, by.a, by.b);
   }
@@ -66,10 +66,15 @@ class Tape {
     if (weight != 0) adjoints_[output.node] += weight * output.scale;
   }
 
-  /// Adds the gradient of the seeded sum.
-  void add_gradient(Scalar* gradient) {
+  /// Calls visit(variable, value) for every entry of the seeded sum's gradient.
+  template <class Visitor>
+  void sweep(Visitor visit) {
     for (int k = size_ - 1; k > variables_; --k) pull(k, std::exchange(adjoints_[k], 0));
-    for (int j = 0; j < variables_; ++j) gradient[j] += std::exchange(adjoints_[j + 1], 0);
+    for (int j = 0; j < variables_; ++j) visit(j, std::exchange(adjoints_[j + 1], 0));
+  }
+
+  void add_gradient(Scalar* gradient) {
+    sweep([gradient](int j, Scalar slope) { gradient[j] += slope; });
   }
 
   /// The gradient of one output, in time proportional to the nodes that it depends on. It lists, in
@@ -103,7 +108,8 @@ class Tape {
       const Node& node = nodes_[bend->node];
       const Index a = std::ssize(gradient({node.a, 1}));
       const Index b = node.a == node.b ? 0 : std::ssize(gradient({node.b, 1}));
-      work += bend->squares || node.a == node.b ? (a + b) * (a + b + 1) / 2 : a * b;
+      work += a * b + (bend->has_aa || node.a == node.b ? a * (a + 1) / 2 : 0) +
+              (bend->has_bb ? b * (b + 1) / 2 : 0);
     }
     return work;
   }
@@ -114,10 +120,10 @@ class Tape {
     Scalar by_a, by_b;
   };
 
-  /// The second derivatives of a node. Without `squares` it is a product, which has only `ab`.
+  /// The second derivatives of a node.
   struct Bend {
     int node;
-    bool squares;
+    bool has_aa, has_bb;
     Scalar aa, ab, bb;
     Scalar adjoint = 0;
   };
@@ -176,7 +182,8 @@ class Tape {
     collect({node.a, 1}, left_);
     if (node.a == node.b) return square(left_, bend.aa + 2 * bend.ab + bend.bb);
     collect({node.b, 1}, right_);
-    if (bend.squares) square(left_, bend.aa), square(right_, bend.bb);
+    if (bend.has_aa) square(left_, bend.aa);
+    if (bend.has_bb) square(right_, bend.bb);
     for (const Entry& i : left_) {
       const Scalar factor = times(times(bend.adjoint, bend.ab), i.value);
       for (const Entry& j : right_) {

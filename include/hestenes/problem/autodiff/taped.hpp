@@ -41,7 +41,7 @@ class Taped : public Math<Taped<Scalar>, Scalar> {
 
   [[nodiscard]] Taped curved(Scalar value, Scalar slope, Scalar curvature) const {
     if (tape_ == nullptr) return value;
-    return {value, tape_->record(link_, {}, {.a = slope, .aa = curvature}, true), tape_};
+    return {value, tape_->record(link_, {}, {.a = slope, .aa = curvature}), tape_};
   }
 
   [[nodiscard]] Taped steep(Scalar value, Scalar slope) const {
@@ -59,14 +59,17 @@ class Taped : public Math<Taped<Scalar>, Scalar> {
     const Scalar value = a.value_ * b.value_;
     if (b.tape_ == nullptr) return a.linear(value, b.value_);
     if (a.tape_ == nullptr) return b.linear(value, a.value_);
-    const Partials<Scalar> by{.a = b.value_, .b = a.value_, .ab = 1};
-    return {value, a.tape_->record(a.link_, b.link_, by, false), a.tape_};
+    const Partials<Scalar> by{
+        .a = b.value_, .b = a.value_, .ab = 1, .linear_in_a = true, .linear_in_b = true};
+    return {value, a.tape_->record(a.link_, b.link_, by), a.tape_};
   }
 
   static Taped curved(const Taped& a, const Taped& b, Scalar value, const Partials<Scalar>& by) {
-    if (b.tape_ == nullptr) return a.curved(value, by.a, by.aa);
+    if (b.tape_ == nullptr) {
+      return by.linear_in_a ? a.linear(value, by.a) : a.curved(value, by.a, by.aa);
+    }
     if (a.tape_ == nullptr) return b.curved(value, by.b, by.bb);
-    return {value, a.tape_->record(a.link_, b.link_, by, true), a.tape_};
+    return {value, a.tape_->record(a.link_, b.link_, by), a.tape_};
   }
 
   /// Links both numbers, so that the sparsity pattern does not depend on the choice.

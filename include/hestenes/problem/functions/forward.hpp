@@ -5,8 +5,8 @@
 
 namespace hestenes::detail {
 
-/// Up to this many variables, carrying whole derivatives forward is faster than a tape.
-inline constexpr int most_forward_variables = 10;
+/// Past this many variables, unrolled Hessians take long to compile and gain little over a tape.
+inline constexpr int most_forward_variables = 7;
 
 template <class Point>
 concept SmallPoint =

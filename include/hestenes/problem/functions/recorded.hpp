@@ -28,6 +28,10 @@ class Recorded : public PlainValues<Function, Point> {
   template <class Site, class Sink>
   void jacobian(const Site& site, const Point& x, Sink sink) const {
     record(site, x, false, [&](Tape& tape, const Number* out) {
+      if (site.rows == 1) {
+        tape.seed(out->link(), 1);
+        return tape.sweep([&](int j, Scalar slope) { sink(0, j, slope); });
+      }
       for (Index row = 0; row < site.rows; ++row) {
         for (const auto& [j, value] : tape.gradient(out[row].link())) sink(row, j, value);
       }
