@@ -6,21 +6,23 @@ namespace hestenes::detail {
 
 /// What one shard adds to the stopping test. Over several shards, each entry is a sum.
 struct Tally {
-  static constexpr Index entries = 6;
+  static constexpr Index entries = 5;
 
-  double shards = 0;
   double objective = 0;
   double stationarity = 0;
   double distance = 0;  ///< from the common point to the shard's set
   double slope = 0;     ///< of the objective, where the verdict can hang on it
   double yielding = 0;  ///< shards that can still lower the residual
 
-  void add_to(View<double> sums) const {
-    sums += Vector<double, entries>(shards, objective, stationarity, distance, slope, yielding);
+  void add_to(Dense auto&& sums) const {
+    Index k = 0;
+    for (const double entry : {objective, stationarity, distance, slope, yielding}) {
+      sums[k++] += entry;
+    }
   }
 
-  static Tally read(const ConstView<double>& sums) {
-    return {sums[0], sums[1], sums[2], sums[3], sums[4], sums[5]};
+  static Tally read(const Dense auto& sums) {
+    return {sums[0], sums[1], sums[2], sums[3], sums[4]};
   }
 };
 
@@ -43,7 +45,6 @@ struct Shard {
 
   /// Tallies the point `tested` under `force`. The slope is measured only if the shard passes.
   bool test(Scalar scale, Scalar tolerance, bool needs_slope) {
-    tally.shards = 1;
     tally.objective = block.value(tested, budget);
     if (!std::isfinite(tally.objective)) return false;
     tally.stationarity = block.stationarity(tested, force, scale, budget);
