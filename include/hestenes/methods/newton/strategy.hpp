@@ -113,6 +113,10 @@ class Strategy {
     bool was_feasible = false;
     Scalar kept_objective = 0;
     Scalar milestone = 0;
+    int rows_only_attempt = 0;  ///< the attempt that seeks feasibility alone, counted from 1
+    bool concave = false;       ///< some attempt met negative curvature
+
+    [[nodiscard]] bool rows_only() const { return attempts > 0 && attempts == rows_only_attempt; }
   };
 
   [[nodiscard]] Index size() const { return work_.variables + work_.rows; }
@@ -152,6 +156,7 @@ class Strategy {
   }
 
   Status step_in_phase() {
+    if (run_.rows_only() && run_.feasible) return Status::stalled;
     if (run_.steps_left-- == 0) {
       // A barrier that still descends along feasible points goes on, unless a solution is at hand.
       const bool descends = run_.feasible && work_.current.objective < run_.milestone;
@@ -183,21 +188,36 @@ class Strategy {
       work_.choose_scales(100);
       if (quadratic_.start(work_, interior_)) return Status::running;
     }
-    // Linear rows have no merely local minimum of the violation, and small problems are cheap.
-    const int most = structure.linear_rows && run_.verdict == Status::infeasible ? 2
-                     : size() <= 200                                             ? 17
-                                                                                 : 5;
+    return next_attempt();
+  }
+
+  Status next_attempt() {
+    const Structure structure = work_.model->structure();
+    const bool after_barrier = run_.phase == Phase::barrier;
+    run_.concave = run_.concave || (after_barrier && barrier_.met_concavity());
+    if (after_barrier && run_.rows_only() && run_.feasible) origin_ = work_.current.x;
+    // A run that found neither a feasible point nor a least violation was led astray by the
+    // objective.
+    const bool astray = after_barrier && !run_.was_feasible && run_.verdict != Status::infeasible;
+    if (astray && run_.rows_only_attempt == 0) run_.rows_only_attempt = run_.attempts + 1;
+    // A second opinion needs a start far from the first.
+    if (after_barrier && run_.finished > 0) run_.attempts = std::max(run_.attempts, 3);
+
+    // Other starts can undo an infeasible verdict only on nonconvex rows. A warm start is in a
+    // hurry.
+    const bool conclusive =
+        run_.verdict == Status::infeasible && (structure.linear_rows || !run_.concave || run_.warm);
+    const int most = conclusive ? 2 : size() <= 200 ? 17 : 6;
     while (run_.attempts < most && !work_.model->budget().exhausted()) {
-      // A second opinion after the barrier needs a start far from the first.
-      if (run_.finished > 0 && run_.phase == Phase::barrier)
-        run_.attempts = std::max(run_.attempts, 3);
       const Attempt next =
           attempt(run_.attempts++, work_.has_objective() || !structure.quadratic_objective);
       if (!move_inside(next.settings.margin, next.scatter)) continue;
       run_.phase = Phase::barrier;
       run_.steps_left = run_.finished > 0 ? 100 : run_.attempts == 1 ? 1000 : 500;
       run_.milestone = infinite<Scalar>;
+      run_.feasible = false;
       work_.choose_scales(next.largest_gradient);
+      if (run_.rows_only()) work_.objective_scale = 0;
       barrier_.start(work_, interior_, next.settings);
       return Status::running;
     }
@@ -223,7 +243,7 @@ class Strategy {
   /// In the user's units, and never pushing against a bound that the row does not have.
   void report_multipliers() {
     // Where the objective is flat, every feasible point is stationary with y = 0.
-    const Scalar unit = work_.has_objective() ? 1 / work_.objective_scale : 0;
+    const Scalar unit = work_.has_objective() && !run_.rows_only() ? 1 / work_.objective_scale : 0;
     for (Index i = 0; i < work_.rows; ++i) {
       const Scalar multiplier = unit * work_.multipliers[i] * work_.row_scales[i];
       const Scalar bound = multiplier > 0 ? work_.model->upper()[i] : work_.model->lower()[i];
