@@ -11,6 +11,9 @@
 
 namespace hestenes::detail {
 
+// g++ leaves a function's own namespace out of the types in its signature, so this one holds none.
+namespace naming {
+
 /// A library type's name without template arguments, such as "Adam::Running", or "object" for
 /// anyone else's, whose spelling would depend on the compiler.
 template <class T>
@@ -37,6 +40,8 @@ std::string_view state_name() {
   }();
   return name;
 }
+
+}  // namespace naming
 
 template <class T>
 concept RandomEngine = std::is_trivially_copyable_v<T> && requires(T& engine) {
@@ -69,7 +74,7 @@ class Walk {
     if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
       visitor_.value(part);
     } else if constexpr (requires { part.serialize(*this); }) {
-      visitor_.open(state_name<T>(), dynamic);
+      visitor_.open(naming::state_name<T>(), dynamic);
       part.serialize(*this);
       visitor_.close();
     } else if constexpr (Dense<T>) {
