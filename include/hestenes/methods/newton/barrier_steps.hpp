@@ -99,7 +99,10 @@ class BarrierSteps {
     work.solution = -work.right_side;
     work.kkt.solve(work.solution);
     const auto fitted = work.solution.tail(work.rows);
-    if (!all_finite(fitted) || max_norm(fitted) > 1000) return;
+    // Along a chain of rows, such as a fine mesh, multipliers add up.
+    if (!all_finite(fitted) ||
+        max_norm(fitted) > std::max(Scalar(1000), 10 * static_cast<Scalar>(work.rows)))
+      return;
     work.multipliers = fitted;
     work.update_lagrangian_gradient();
   }
