@@ -25,13 +25,13 @@ check() {
 export -f check
 
 if [[ $1 == headers ]]; then
-  compilers=(g++ clang++)
+  compilers=(clang++ g++)
   find include -name '*.hpp' | while read -r header; do
     echo "#include <${header#include/}>" >"$work/${header//\//_}.cpp"
   done
 else
-  compilers=(g++)
-  find README.md docs -name '*.md' -exec awk -v work="$work" '
+  compilers=(clang++)
+  find . -path './.*' -prune -o -path ./build -prune -o -name '*.md' -exec awk -v work="$work" '
     /^```/ && out { close(out); out = ""; next }
     out { print > out }
     /^```(cpp|c\+\+)/ { out = work "/" ++count ".cpp"; printf "#line %d \"%s\"\n", FNR + 1, FILENAME > out }

@@ -9,7 +9,7 @@ cd "$work"
 cp -r "$root/tests/consumer" source
 
 options=(-G Ninja --log-level=WARNING --no-warn-unused-cli
-  -DCMAKE_REQUIRE_FIND_PACKAGE_Eigen3=ON -DCMAKE_DISABLE_FIND_PACKAGE_{Catch2,cereal,benchmark}"=ON")
+  -DCMAKE_DISABLE_FIND_PACKAGE_{Catch2,cereal,benchmark}"=ON")
 
 consume() {
   cmake -S source -B "$1" "${options[@]}" "${@:2}"

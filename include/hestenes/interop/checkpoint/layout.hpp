@@ -15,7 +15,7 @@ template <class T>
 using Stored = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t,
                                   std::conditional_t<std::is_enum_v<T>, std::int32_t, T>>;
 
-/// Describes state in words, such as "Adam::Running{ f64[3] f64[3] f64 } ". A file fits an object
+/// Describes state in words, such as "DualState{ f64[3] f64[3] i64 } ". A file fits an object
 /// exactly when their descriptions are equal. A list's item is left out where it repeats the one
 /// before it, so that the text stays short.
 class Layout {

@@ -14,8 +14,8 @@ namespace hestenes::detail {
 // g++ leaves a function's own namespace out of the types in its signature, so this one holds none.
 namespace naming {
 
-/// A library type's name without template arguments, such as "Adam::Running", or "object" for
-/// anyone else's, whose spelling would depend on the compiler.
+/// A library type's name without template arguments, such as "OptimisticAscent::Memory", or
+/// "object" for anyone else's, whose spelling would depend on the compiler.
 template <class T>
 std::string_view state_name() {
 #if defined(_MSC_VER) && !defined(__clang__)
