@@ -145,7 +145,7 @@ void summarize(const Table& table) {
 
 int main(int argc, char** argv) {
   using namespace bench;
-  std::vector families{hestenes_contenders()};
+  std::vector<std::vector<Contender>> families{hestenes_contenders()};
 #ifdef HESTENES_HAS_OSQP
   families.push_back(osqp_contenders());
 #endif
