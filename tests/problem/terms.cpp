@@ -105,6 +105,12 @@ TEST_CASE("a branch on a variable keeps the entries of both sides") {
   CHECK(problem.jacobian_pattern().nonZeros() == 2 + 4 + 60);
 }
 
+TEST_CASE("a branch that would fill a huge Jacobian is refused") {
+  const auto rows = [](const auto& x, auto& c) { c = x[0] > 0 ? x[1] * x : x[2] * x; };
+  const auto problem = hs::minimize(8000, corner).subject_to(hs::equal(hs::in_place(8000, rows)));
+  CHECK(rejects([&] { (void)problem.jacobian_pattern(); }, "branches on a variable"));
+}
+
 TEST_CASE("data that changes a factor is used, and data that changes the pattern is refused") {
   double factor = 0;
   bool swapped = false;
@@ -144,6 +150,21 @@ TEST_CASE("a large full Hessian is not cheap, and a sparse linear function has n
   CHECK(problem.jacobian_pattern().nonZeros() == 5000);
   CHECK(problem.hessian_pattern().nonZeros() == 0);
   CHECK(problem.structure().linear_rows);
+}
+
+TEST_CASE("dense least squares has its exact Hessian at every size") {
+  const auto check = [](Index n, Index used, auto begin) {
+    const MatrixXd matrix = support::Random(n).uniform_matrix(5, used);
+    const auto problem =
+        begin([&](const auto& x) { return (matrix * x.tail(used)).squaredNorm() + x[0] * x[1]; });
+    MatrixXd expected = MatrixXd::Zero(n, n);
+    expected.bottomRightCorner(used, used) = 2 * matrix.transpose() * matrix;
+    expected(1, 0) += 1;
+    expected.triangularView<Eigen::StrictlyUpper>().setZero();
+    CHECK(distance(derivatives_of(problem, VectorXd::Ones(n)).hessian, 0.7 * expected) < 1e-13);
+  };
+  check(20, 20, [](auto f) { return hs::minimize<20>(f); });
+  for (const Index used : {3, 17, 40}) check(40, used, [](auto f) { return hs::minimize(40, f); });
 }
 
 TEST_CASE("a term's variables must exist") {

@@ -77,6 +77,20 @@ class SparseSink {
     search(begin, end, wanted, value);
   }
 
+  /// Adds to one column of a Hessian, from the row `first` down.
+  template <Dense Values>
+  void add_run(Index first, Index column, const Values& values) const
+      requires(Storage::IsRowMajor == 0) {
+    const int* end = inner_ + starts_[column + 1];
+    const int* found = std::lower_bound(inner_ + starts_[column], end, first);
+    const Index size = values.size();
+    if (end - found >= size && found[size - 1] == first + size - 1) {
+      Vector<Scalar>::Map(values_ + (found - inner_), size) += values;
+    } else {
+      for (Index k = 0; k < size; ++k) (*this)(first + k, column, values[k]);
+    }
+  }
+
   /// The stored entries of a Jacobian's row, by rising column.
   [[nodiscard]] Scalar* row(Index index) const requires(Storage::IsRowMajor != 0) {
     return values_ + starts_[index];

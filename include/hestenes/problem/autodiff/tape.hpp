@@ -27,7 +27,7 @@ class Tape {
     Scalar value;
   };
 
-  explicit Tape(Index variables) : variables_(static_cast<int>(variables)) {
+  explicit Tape(Index variables) : variables_(static_cast<int>(variables)), run_(variables) {
     // Reserved memory costs nothing until it is used.
     reserve(static_cast<std::size_t>(4096 + variables + std::min<Index>(32 * variables, 1 << 22)));
     grow(64 + variables);
@@ -171,6 +171,7 @@ class Tape {
       add(std::max(i, j), std::min(i, j), std::isinf(value) ? 0 : value);
     };
     const auto square = [&](const std::vector<Entry>& side, Scalar curvature) {
+      if (add_full_square(side, bend.adjoint * curvature, add)) return;
       for (auto i = side.begin(); i != side.end(); ++i) {
         const Scalar factor = times(times(bend.adjoint, curvature), i->value);
         for (auto j = side.begin(); j <= i; ++j) {
@@ -190,6 +191,27 @@ class Tape {
         put(i.variable, j.variable, times(factor, j.value) * (i.variable == j.variable ? 2 : 1));
       }
     }
+  }
+
+  /// Adds factor·v·vᵀ by whole columns, if v is a long run of variables and `add` takes runs.
+  template <class Add>
+  bool add_full_square(const std::vector<Entry>& side, Scalar factor, Add& add) {
+    if constexpr (requires { add.add_run(0, 0, run_); }) {
+      const Index size = std::ssize(side);
+      if (size < 16) return false;
+      int first = variables_;
+      for (const Entry& entry : side) first = std::min(first, entry.variable);
+      for (const Entry& entry : side) {
+        if (entry.variable - first >= size) return false;
+        run_[entry.variable - first] = entry.value;
+      }
+      if (!std::isfinite(factor * run_.head(size).squaredNorm())) return false;
+      for (Index j = 0; j < size; ++j) {
+        add.add_run(first + j, first + j, factor * run_[j] * run_.segment(j, size - j));
+      }
+      return true;
+    }
+    return false;
   }
 
   [[gnu::noinline]] void grow(Index capacity) {
@@ -212,6 +234,7 @@ class Tape {
   }
 
   int variables_;
+  Vector<Scalar> run_;
   int size_ = 0;
   int capacity_ = 0;
   bool with_curvature_ = false;

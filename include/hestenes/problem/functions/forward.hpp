@@ -5,8 +5,8 @@
 
 namespace hestenes::detail {
 
-/// Past this many variables, unrolled Hessians take long to compile and gain little over a tape.
-inline constexpr int most_forward_variables = 7;
+/// Past this many variables, unrolled Hessians take too long to compile, and a tape takes over.
+inline constexpr int most_forward_variables = 10;
 
 template <class Point>
 concept SmallPoint =

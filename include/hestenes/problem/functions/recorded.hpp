@@ -62,7 +62,12 @@ class Recorded : public PlainValues<Function, Point> {
       return visit_rectangle(site.rows, site.variables, visit);
     }
     record(site, site.probe(), false, [&](Tape& tape, const Number* out) {
-      if (tape.branched()) return visit_rectangle(site.rows, site.variables, visit);
+      if (tape.branched()) {
+        require(site.rows * site.variables <= most_full_entries, "a function with ", site.rows,
+                " rows branches on a variable, which would make its Jacobian full: write it with "
+                "each(...), or use abs, min and max");
+        return visit_rectangle(site.rows, site.variables, visit);
+      }
       for (Index row = 0; row < site.rows; ++row) {
         for (const auto& entry : tape.gradient(out[row].link())) visit(row, entry.variable);
       }
@@ -91,6 +96,7 @@ class Recorded : public PlainValues<Function, Point> {
   /// A full pattern holds however the function's data change, and is cheap for one row or up to
   /// this many variables.
   static constexpr Index always_full = 16;
+  static constexpr Index most_full_entries = 50'000'000;
 
   static Index entries(Tape& tape, Index variables) {
     const Index all = variables * (variables + 1) / 2;

@@ -1,0 +1,8 @@
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(cppad QUIET IMPORTED_TARGET cppad>=20220000)
+endif()
+if(NOT cppad_FOUND)
+  return()
+endif()
+hestenes_add_test(test_cppad SOURCES adapter.cpp LIBRARIES PkgConfig::cppad)
