@@ -49,6 +49,31 @@ TEST_CASE("a warm start takes no step, or one to a nearby quadratic program, wit
   CHECK(solver.result().x[0] == planted.x[0]);  // exactly on its bound
 }
 
+TEST_CASE("the units of variables, rows and objective leave the answer alone") {
+  const hs::Index size = GENERATE(6, 20);
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    Planted planted = plant(size, size / 2, 0, seed);
+    support::Random random(seed);
+    const auto powers = [&](hs::Index count) -> Eigen::VectorXd {
+      return (std::log(1e10) * random.uniform_vector(count)).array().exp();
+    };
+    const Eigen::VectorXd units = powers(size), rows = powers(size / 2), weight = powers(1);
+    Quadratic& problem = planted.problem;
+    problem.curvature = weight[0] * units.asDiagonal() * problem.curvature * units.asDiagonal();
+    problem.linear = weight[0] * units.cwiseProduct(problem.linear);
+    problem.matrix = rows.asDiagonal() * problem.matrix * units.asDiagonal();
+    problem.lower = rows.cwiseProduct(problem.lower);
+    problem.upper = rows.cwiseProduct(problem.upper);
+    const auto lowest = [&](hs::Index j) { return problem.box.lower(j) / units[j]; };
+    problem.box = hs::Box(Eigen::VectorXd::NullaryExpr(size, lowest),
+                          Eigen::VectorXd::Constant(size, hs::infinity));
+    const auto result = Newton(problem).solve(origin(problem));
+    INFO("size " << size << ", seed " << seed << ": " << result);
+    CHECK(result.solved());
+    CHECK(distance(result.x.cwiseProduct(units), planted.x) < 1e-3);
+  }
+}
+
 TEST_CASE("a copy of a solver goes on like the original") {
   const Planted planted = plant(24, 12, 0.1, 3);
   Newton solver(planted.problem);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "hestenes/problem/evaluator.hpp"
+#include "hestenes/core/budget.hpp"
+#include "hestenes/problem/concepts.hpp"
 
 namespace hestenes::newton {
 
@@ -23,10 +24,43 @@ class Model {
     Point highest;
   };
 
-  virtual bool evaluate(const Point& x, Work& objective, Rows& constraints) = 0;
-  virtual bool derivatives(const Point& x, Point& gradient, SparseJacobian<Work>& jacobian) = 0;
-  virtual bool hessian(const Point& x, Work weight, const Rows& multipliers,
-                       SparseMatrix<Work>& hessian) = 0;
+  bool evaluate(const Point& x, Work& objective, Rows& constraints) {
+    return call_evaluate(for_user(x), objective, constraints);
+  }
+
+  bool derivatives(const Point& x, Point& gradient, SparseJacobian<Work>& jacobian) {
+    const bool finite = call_derivatives(for_user(x), gradient, jacobian);
+    if (in_units_) convert(gradient, jacobian);
+    return finite;
+  }
+
+  bool hessian(const Point& x, Work weight, const Rows& multipliers, SparseMatrix<Work>& hessian) {
+    const bool finite = call_hessian(for_user(x), weight, multipliers, hessian);
+    for (Index j = 0; in_units_ && j < hessian.cols(); ++j) {
+      for (typename SparseMatrix<Work>::InnerIterator entry(hessian, j); entry; ++entry) {
+        entry.valueRef() *= units_[j] * units_[entry.row()];
+      }
+    }
+    return finite;
+  }
+
+  /// Changes from the user's variables to multiples of `units()`, or back, and converts the box
+  /// and the given point with its derivatives.
+  void switch_units(Point& x, Point& gradient, SparseJacobian<Work>& jacobian) {
+    if (in_units_) units_ = units_.cwiseInverse();
+    for (Point* values : {&x, &bounds_.lowest, &bounds_.highest})
+      *values = values->cwiseQuotient(units_);
+    convert(gradient, jacobian);
+    if (in_units_) units_ = units_.cwiseInverse();
+    in_units_ = !in_units_;
+  }
+
+  /// x in the user's variables. The next call outdates it.
+  const Point& for_user(const Point& x) { return in_units_ ? user_x_ = x.cwiseProduct(units_) : x; }
+
+  [[nodiscard]] Point& units() { return units_; }
+  [[nodiscard]] bool in_units() const { return in_units_; }
+
   virtual Budget& budget() = 0;
 
   [[nodiscard]] Index variables() const { return bounds_.lowest.size(); }
@@ -39,170 +73,35 @@ class Model {
   [[nodiscard]] Work precision() const { return precision_; }
 
  protected:
+  virtual bool call_evaluate(const Point& x, Work& objective, Rows& constraints) = 0;
+  virtual bool call_derivatives(const Point& x, Point& gradient,
+                                SparseJacobian<Work>& jacobian) = 0;
+  virtual bool call_hessian(const Point& x, Work weight, const Rows& multipliers,
+                            SparseMatrix<Work>& hessian) = 0;
+
+  void resize(Index variables, Index rows) {
+    for (Point* values : {&bounds_.lowest, &bounds_.highest, &units_, &user_x_})
+      values->resize(variables);
+    lower_.resize(rows);
+    upper_.resize(rows);
+  }
+
   Bounds bounds_;
   Rows lower_;
   Rows upper_;
   Structure structure_;
   Work precision_ = 0;
-};
-
-/// The model of one problem. It works in double at least: the regularised system needs the digits.
-template <Problem Held>
-class ModelOf final : public Model<std::common_type_t<ScalarOf<Held>, double>> {
-  using User = Evaluator<Held>;
-  using UserScalar = typename User::Scalar;
-
- public:
-  using Work = std::common_type_t<UserScalar, double>;
-
-  explicit ModelOf(Held&& problem) : evaluator_(std::forward<Held>(problem)) {
-    const Index variables = evaluator_.variables();
-    this->bounds_.lowest.resize(variables);
-    this->bounds_.highest.resize(variables);
-    this->lower_.resize(evaluator_.rows());
-    this->upper_.resize(evaluator_.rows());
-    this->precision_ = epsilon<UserScalar>;
-    if constexpr (!shared_points) {
-      x_.resize(variables);
-      gradient_.resize(variables);
-    }
-    if constexpr (!shared_rows) rows_.resize(evaluator_.rows());
-  }
-
-  void begin(const Start<UserScalar>& start, Vector<Work>& x, Vector<Work>& multipliers) {
-    evaluator_.begin(start, output(x, x_), output(multipliers, rows_));
-    copy_back(x_, x);
-    copy_back(rows_, multipliers);
-    const auto& box = evaluator_.set();
-    for (Index j = 0; j < x.size(); ++j) {
-      this->bounds_.lowest[j] = static_cast<UserScalar>(box.lower(j));
-      this->bounds_.highest[j] = static_cast<UserScalar>(box.upper(j));
-    }
-    this->lower_ = evaluator_.lower().template cast<Work>();
-    this->upper_ = evaluator_.upper().template cast<Work>();
-    this->structure_ = structure_of(evaluator_.problem());
-  }
-
-  SparseJacobian<Work> make_jacobian() {
-    return make<SparseJacobian<Work>>(evaluator_.make_jacobian(), jacobian_, false);
-  }
-
-  SparseMatrix<Work> make_hessian() {
-    return make<SparseMatrix<Work>>(evaluator_.make_hessian(), hessian_, true);
-  }
-
-  bool evaluate(const Vector<Work>& x, Work& objective, Vector<Work>& constraints) override {
-    UserScalar value = infinite<UserScalar>;
-    const bool finite = evaluator_.evaluate(input(x, x_), value, output(constraints, rows_));
-    objective = value;
-    copy_back(rows_, constraints);
-    return finite;
-  }
-
-  bool derivatives(const Vector<Work>& x, Vector<Work>& gradient,
-                   SparseJacobian<Work>& jacobian) override {
-    const bool finite = evaluator_.derivatives(input(x, x_), output(gradient, gradient_),
-                                               output(jacobian, jacobian_));
-    copy_back(gradient_, gradient);
-    copy_entries(jacobian_, jacobian);
-    return finite;
-  }
-
-  bool hessian(const Vector<Work>& x, Work weight, const Vector<Work>& multipliers,
-               SparseMatrix<Work>& hessian) override {
-    const bool finite = evaluator_.hessian(input(x, x_), static_cast<UserScalar>(weight),
-                                           input(multipliers, rows_), output(hessian, hessian_));
-    copy_entries(hessian_, hessian);
-    return finite;
-  }
-
-  Budget& budget() override { return evaluator_.budget(); }
-  [[nodiscard]] User& evaluator() { return evaluator_; }
+  bool in_units_ = false;
 
  private:
-  static constexpr bool shared_points = std::is_same_v<typename User::Point, Vector<Work>>;
-  static constexpr bool shared_rows = std::is_same_v<typename User::Rows, Vector<Work>>;
-
-  // Where the user's type is the method's own, the buffer stays empty and nothing is copied.
-
-  template <class Ours, class Buffer>
-  static Buffer& output(Ours& ours, Buffer& buffer) {
-    if constexpr (std::is_same_v<Ours, Buffer>) {
-      return ours;
-    } else {
-      return buffer;
-    }
+  void convert(Point& gradient, SparseJacobian<Work>& jacobian) const {
+    gradient = gradient.cwiseProduct(units_);
+    for (Index k = 0; k < jacobian.nonZeros(); ++k)
+      jacobian.valuePtr()[k] *= units_[jacobian.innerIndexPtr()[k]];
   }
 
-  template <class Buffer>
-  static const Buffer& input(const Vector<Work>& ours, Buffer& buffer) {
-    if constexpr (std::is_same_v<Vector<Work>, Buffer>) {
-      return ours;
-    } else {
-      for (Index i = 0; i < buffer.size(); ++i) buffer[i] = static_cast<UserScalar>(ours[i]);
-      return buffer;
-    }
-  }
-
-  template <class Buffer>
-  static void copy_back(const Buffer& buffer, Vector<Work>& ours) {
-    if constexpr (!std::is_same_v<Vector<Work>, Buffer>) {
-      std::copy_n(buffer.data(), buffer.size(), ours.data());
-    }
-  }
-
-  template <class Buffer, class Ours>
-  static void copy_entries(const Buffer& buffer, Ours& ours) {
-    if constexpr (std::is_same_v<Ours, Buffer>) {
-      return;
-    } else if constexpr (Sparse<Buffer>) {
-      std::copy_n(buffer.valuePtr(), buffer.nonZeros(), ours.valuePtr());
-    } else if constexpr (Ours::IsRowMajor) {
-      std::copy_n(buffer.data(), buffer.size(), ours.valuePtr());
-    } else {
-      Work* next = ours.valuePtr();
-      for (Index j = 0; j < buffer.cols(); ++j) {
-        for (Index i = j; i < buffer.rows(); ++i) *next++ = buffer(i, j);
-      }
-    }
-  }
-
-  /// Our sparse matrix for the user's: a dense one gets every entry, or its lower triangle.
-  template <class Ours, class Buffer>
-  static Ours make(Buffer&& theirs, Buffer& buffer, [[maybe_unused]] bool triangle) {
-    if constexpr (std::is_same_v<Ours, Buffer>) {
-      Ours ours;
-      ours.swap(theirs);
-      return ours;
-    } else if constexpr (Sparse<Buffer>) {
-      buffer.swap(theirs);
-      return buffer.template cast<Work>();
-    } else {
-      buffer = std::forward<Buffer>(theirs);
-      Ours ours(buffer.rows(), buffer.cols());
-      const Index width = buffer.cols();
-      const Index entries = triangle ? width * (width + 1) / 2 : buffer.size();
-      require(entries < std::numeric_limits<int>::max(),
-              "a dense derivative has over 2^31 entries");
-      ours.resizeNonZeros(entries);
-      int next = 0;
-      for (int outer = 0; outer < ours.outerSize(); ++outer) {
-        for (int inner = triangle ? outer : 0; inner < width; ++inner) {
-          ours.innerIndexPtr()[next] = inner;
-          ours.valuePtr()[next++] = 0;
-        }
-        ours.outerIndexPtr()[outer + 1] = next;
-      }
-      return ours;
-    }
-  }
-
-  User evaluator_;
-  typename User::Point x_;
-  typename User::Point gradient_;
-  typename User::Rows rows_;
-  typename User::Jacobian jacobian_;
-  typename User::Hessian hessian_;
+  Point units_;
+  Point user_x_;
 };
 
 }  // namespace hestenes::newton

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hestenes/driver/concepts.hpp"
+#include "hestenes/methods/newton/model_of.hpp"
 #include "hestenes/methods/newton/strategy.hpp"
 
 namespace hestenes {
@@ -33,11 +34,12 @@ class Steps {
             static_cast<Scalar>(residuals.violation)};
   }
 
-  [[nodiscard]] Iterate<Scalar> iterate() const {
+  [[nodiscard]] Iterate<Scalar> iterate() {
     if constexpr (std::is_same_v<Scalar, Work>) {
-      return strategy_.iterate();
+      return strategy_.iterate(model_);
     } else {
-      return {x_, static_cast<Scalar>(strategy_.iterate().objective), multipliers_, constraints_};
+      return {x_, static_cast<Scalar>(strategy_.iterate(model_).objective), multipliers_,
+              constraints_};
     }
   }
 
@@ -58,7 +60,7 @@ class Steps {
   /// Rounds the iterate to the user's scalar, if that is not the working one.
   void publish() {
     if constexpr (!std::is_same_v<Scalar, Work>) {
-      const Iterate<Work> exact = strategy_.iterate();
+      const Iterate<Work> exact = strategy_.iterate(model_);
       x_ = exact.x.template cast<Scalar>();
       multipliers_ = exact.multipliers.template cast<Scalar>();
       constraints_ = exact.constraints.template cast<Scalar>();

@@ -4,6 +4,7 @@
 #include "hestenes/methods/newton/attempts.hpp"
 #include "hestenes/methods/newton/quadratic_steps.hpp"
 #include "hestenes/methods/newton/runaway.hpp"
+#include "hestenes/methods/newton/units.hpp"
 #include "hestenes/problem/certifier.hpp"
 
 namespace hestenes::newton {
@@ -44,6 +45,10 @@ class Strategy {
     work_.model = &model;
     Status status = Status::running;
     if (run_.phase == Phase::start) {
+      if (find_units(work_, model.units())) {
+        model.switch_units(work_.current.x, work_.gradient, work_.jacobian);
+        origin_ = work_.current.x;
+      }
       runaway_.start(work_);
       status = next_phase();
     } else if (run_.phase == Phase::returned) {
@@ -67,8 +72,13 @@ class Strategy {
   }
 
   Residuals<Scalar> check(Model<Scalar>& model) {
-    const Residuals<Scalar> residuals = certifier_.check(
-        model, iterate(), work_.gradient, work_.jacobian, work_.trial.x, work_.tolerance);
+    Residuals<Scalar> residuals = certify(model);
+    if (model.in_units() && residuals.within(work_.tolerance)) {
+      // The test must hold in the user's variables as well.
+      model.switch_units(work_.current.x, work_.gradient, work_.jacobian);
+      residuals = certify(model);
+      model.switch_units(work_.current.x, work_.gradient, work_.jacobian);
+    }
     run_.feasible = residuals.feasibility <= work_.tolerance;
     run_.was_feasible = run_.was_feasible || run_.feasible;
     run_.passes = residuals.within(work_.tolerance) ? run_.passes + 1 : 0;
@@ -81,8 +91,9 @@ class Strategy {
     return run_.phase == Phase::returned || (converged() && !wants_another_run() && beats_kept());
   }
 
-  [[nodiscard]] Iterate<Scalar> iterate() const {
-    return {work_.current.x, work_.current.objective, multipliers_, work_.current.constraints};
+  [[nodiscard]] Iterate<Scalar> iterate(Model<Scalar>& model) const {
+    return {model.for_user(work_.current.x), work_.current.objective, multipliers_,
+            work_.current.constraints};
   }
 
   /// The penalty 1/σ and the barrier weight μ of the scaled problem.
@@ -120,6 +131,12 @@ class Strategy {
   };
 
   [[nodiscard]] Index size() const { return work_.variables + work_.rows; }
+
+  Residuals<Scalar> certify(Model<Scalar>& model) {
+    const Sample<Scalar>& at = work_.current;
+    return certifier_.check(model, {at.x, at.objective, multipliers_, at.constraints},
+                            work_.gradient, work_.jacobian, work_.trial.x, work_.tolerance);
+  }
 
   [[nodiscard]] bool converged() {
     if (run_.phase == Phase::active_set || run_.passes > 10 || !work_.has_objective()) return true;
@@ -207,7 +224,7 @@ class Strategy {
     // hurry.
     const bool conclusive =
         run_.verdict == Status::infeasible && (structure.linear_rows || !run_.concave || run_.warm);
-    const int most = conclusive ? 2 : size() <= 200 ? 17 : 6;
+    const int most = conclusive ? 2 : size() <= 1000 ? 17 : 6;
     while (run_.attempts < most && !work_.model->budget().exhausted()) {
       const Attempt next =
           attempt(run_.attempts++, work_.has_objective() || !structure.quadratic_objective);
