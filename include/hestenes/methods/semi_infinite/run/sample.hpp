@@ -18,7 +18,10 @@ struct Sample {
         gradients(model.variables(), model.finite_rows()) {
     sets.reserve(static_cast<std::size_t>(model.families()));
     for (Index k = 0; k < model.families(); ++k) {
-      sets.emplace_back(leaders, model.family(k).dimension(), model.variables());
+      // A family with a promise has one maximiser, and at most n + 1 cuts have a multiplier.
+      const bool single = model.family(k).promise != Promise::none;
+      const Index room = single ? std::min(leaders, model.variables() / 2 + 4) : leaders;
+      sets.emplace_back(room, model.family(k).dimension(), model.variables());
     }
   }
 

@@ -110,15 +110,23 @@ class FamilyOracle final : public Oracle<ScalarOf<Finite>> {
     return static_cast<Scalar>(family_.function(std::as_const(x_), std::as_const(w_)));
   }
 
-  bool call_along(const Point& w, View<Scalar>& values) override {
-    const Scalar spacing = 1 / static_cast<Scalar>(values.size() - 1);
-    w_ = w;
-    for (Index i = 0; i < values.size(); ++i) {
-      if (!this->budget().spend()) return false;
-      if constexpr (!BoxLike<S>) w_ = w;
-      w_[0] = this->coordinate(0, i + 1 == values.size() ? 1 : static_cast<Scalar>(i) * spacing);
-      if constexpr (!BoxLike<S>) family_.set.project(w_);
-      values[i] = static_cast<Scalar>(family_.function(std::as_const(x_), std::as_const(w_)));
+  bool call_along(const Point& start, View<Scalar>& values) override {
+    // Local copies of small vectors let the compiler hoist what does not change along the line.
+    const std::conditional_t<X::SizeAtCompileTime == dynamic, const X&, X> x = x_;
+    std::conditional_t<W::SizeAtCompileTime == dynamic, W&, W> w = w_;
+    const Index last = values.size() - 1;
+    const Scalar first = this->lower[0];
+    const Scalar end = this->upper[0];
+    const Scalar spacing = (end - first) / static_cast<Scalar>(last);
+    Scalar* out = values.data();
+    Budget& limits = this->budget();
+    w = start;
+    for (Index i = 0; i <= last; ++i) {
+      if (!limits.spend()) return false;
+      if constexpr (!BoxLike<S>) w = start;
+      w[0] = i == last ? end : std::min(end, first + static_cast<Scalar>(i) * spacing);
+      if constexpr (!BoxLike<S>) family_.set.project(w);
+      out[i] = static_cast<Scalar>(family_.function(x, std::as_const(w)));
     }
     return true;
   }

@@ -11,6 +11,7 @@ class Grid {
  public:
   Grid(Index dimension, Index most_samples, Index starts)
       : values_(samples_for(dimension, most_samples)),
+        rough_(side_for(dimension, most_samples) + 2 * margin),
         w_(dimension),
         place_(dimension),
         summits_(starts),
@@ -119,6 +120,7 @@ class Grid {
     for (Index axis = 0, stride = 1; axis < w_.size(); ++axis, stride *= side_) {
       for (Index block = 0; block < size_; block += stride * side_) {
         for (Index line = block; line < block + stride; ++line) {
+          measure_line(line, stride);
           for (Index i = next_rough(climber.oracle, line, stride, 0); i != none && zooms > 0;
                i = next_rough(climber.oracle, line, stride, i + 2), --zooms) {
             locate(climber.oracle, line + (i + 2) * stride);
@@ -130,27 +132,37 @@ class Grid {
     return true;
   }
 
-  /// The first window of a line, from `window` on, that is rougher than those next to it and much
-  /// rougher than one a little way off.
-  Index next_rough(const Oracle<Scalar>& oracle, Index line, Index stride, Index window) const {
-    const Scalar* values = values_.data() + line;
+  /// The roughness of each window of five samples along a line.
+  void measure_line(Index line, Index stride) {
     const Index windows = side_ - 4;
-    const auto at = [&](Index i, Scalar outside) {
-      return i < 0 || i >= windows ? outside : roughness(values + i * stride, stride);
-    };
+    Scalar* rough = rough_.data() + margin;
+    const Scalar* values = values_.data() + line;
+    for (Index i = 0; i < windows; ++i) rough[i] = roughness(values + i * stride, stride);
+    std::fill_n(rough - margin, margin, infinite<Scalar>);
+    std::fill_n(rough + std::max(windows, Index{0}), margin, infinite<Scalar>);
+  }
+
+  /// The first window of that line, from `window` on, that is rougher than those next to it and
+  /// much rougher than one a little way off.
+  [[nodiscard]] Index next_rough(const Oracle<Scalar>& oracle, Index line, Index stride, Index window) const {
+    const Scalar* rough = rough_.data() + margin;
     const Scalar noise = 16 * oracle.noise(0);
-    for (; window < windows; ++window) {
-      const Scalar here = roughness(values + window * stride, stride);
-      if (here <= noise + 256 * epsilon<Scalar> * std::abs(values[(window + 2) * stride])) continue;
-      if (here >= at(window + 1, 0) && here > at(window - 1, 0) &&
-          here > 2 * std::min(at(window - 4, here), at(window + 4, here))) {
+    for (const Index windows = side_ - 4; window < windows; ++window) {
+      const Scalar here = rough[window];
+      if (here <= noise + 2 * std::min(rough[window - margin], rough[window + margin])) continue;
+      if (here > 16 * oracle.noise(values_[line + (window + 2) * stride]) &&
+          (window == 0 || here > rough[window - 1]) &&
+          (window + 1 == windows || here >= rough[window + 1])) {
         return window;
       }
     }
     return none;
   }
 
+  static constexpr Index margin = 4;
+
   Vector<Scalar> values_;
+  Vector<Scalar> rough_;
   Vector<Scalar> w_;
   Vector<Index> place_;
   Shortlist<Scalar> summits_;

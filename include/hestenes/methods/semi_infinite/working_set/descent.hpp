@@ -18,7 +18,7 @@ class Descent : public Run<Scalar> {
       : Run<Scalar>(std::move(model), search),
         scales_(model_->groups()),
         merit_(model_->groups()),
-        subproblem_(*model_, at_.family(0).capacity(), pairs),
+        subproblem_(*model_, 2 * this->leaders_, pairs),
         step_(model_->variables()),
         bend_(model_->variables()) {}
 
