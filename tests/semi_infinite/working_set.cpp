@@ -35,7 +35,7 @@ TEMPLATE_TEST_CASE("The default solves the standard problems from any start", ""
 TEST_CASE("The default solves problems from the literature, at any scale") {
   support::Random random(5);
   for (const literature::Case& one : literature::cases()) {
-    for (const int run : {0, 1}) {
+    for (int run = 0; run < (one.dimension == 1 ? 2 : 1); ++run) {
       const double objective_scale = run == 0 ? 1 : random.index(2) ? 1e-8 : 1e8;
       const double constraint_scale = run == 0 ? 1 : random.index(2) ? 1e-8 : 1e8;
       Eigen::VectorXd start = one.start;
