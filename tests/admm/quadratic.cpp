@@ -176,6 +176,15 @@ TEST_CASE("an unbounded program comes with a feasible point and a direction") {
   CHECK((route != Route::chosen || distance(far.x / 1e12, {1}) < 1e-5));
 }
 
+TEST_CASE("a variable in tiny units hides no slope") {
+  // In units of 1e8, the second variable minimises ½t² − t.
+  const Program program(matrix(2, {1, 0, 0, 1e-16}), vector({-1, -1e-8}), MatrixXd(0, 2),
+                        VectorXd(), VectorXd());
+  const auto result = solve(program, vector({1, 0}));
+  CHECK(result.solved());
+  CHECK(std::abs(result.objective + 1) < 1e-6);
+}
+
 TEST_CASE("the default hands a slow or nonconvex program to the Newton method") {
   const Program concave(matrix(2, {-2, 0, 0, 2}), vector({-1, -2}), MatrixXd::Identity(2, 2),
                         vector({0, -3}), vector({2, 3}));

@@ -67,8 +67,12 @@ class QuadraticAdmmStepper {
 
   Residuals<Scalar> check() {
     evaluator_.problem().gradient(x_, gradient_);
-    return certifier_.check(evaluator_, iterate(), gradient_, evaluator_.problem().matrix(),
-                            scratch_, tolerance_);
+    Residuals<Scalar> residuals = certifier_.check(
+        evaluator_, iterate(), gradient_, evaluator_.problem().matrix(), scratch_, tolerance_);
+    if (residuals.within(tolerance_)) {
+      residuals.stationarity = std::max(residuals.stationarity, equilibrated_stationarity());
+    }
+    return residuals;
   }
 
   void finish(Outcome& result) { admm_.certificates().report(result); }
@@ -78,6 +82,17 @@ class QuadraticAdmmStepper {
   [[nodiscard]] Evaluator<Held>& evaluator() { return evaluator_; }
 
  protected:
+  /// A variable in tiny units, or huge multipliers that cancel, can hide a slope from the usual
+  /// test, which has left Px + q + Aᵀy in `scratch_`. This one allows ten times the tolerance, and
+  /// for the multipliers only their rounding.
+  Scalar equilibrated_stationarity() {
+    const Equilibration<Scalar>& scales = admm_.scales();
+    const Scalar force = std::max(scales.objective(evaluator_.problem()),
+                                  max_norm(scales.columns.cwiseProduct(gradient_)));
+    const Scalar noise = 100 * epsilon<Scalar> * max_norm(multipliers_.cwiseQuotient(scales.rows));
+    return (max_norm(scales.columns.cwiseProduct(scratch_)) - noise) / (10 * force);
+  }
+
   Evaluator<Held> evaluator_;
   QuadraticAdmm<Scalar> admm_;
   Certifier<Evaluator<Held>> certifier_;

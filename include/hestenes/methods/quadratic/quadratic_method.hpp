@@ -19,7 +19,8 @@ class QuadraticRelay : public QuadraticAdmmStepper<Held> {
  public:
   using Scalar = typename Base::Scalar;
 
-  QuadraticRelay(Held&& problem, bool set_up_ahead) : Base(std::forward<Held>(problem), {}) {
+  QuadraticRelay(Held&& problem, bool set_up_ahead)
+      : Base(std::forward<Held>(problem), {.memory = 10}) {
     if (set_up_ahead) set_up_newton();
   }
 

@@ -70,6 +70,7 @@ class LeastSquaresBlock {
       set_up();
     }
     pull_.setZero();
+    measured_ = false;
     if (normal_) design_.add_transposed(1, function_->target(), pull_);
   }
 
@@ -86,8 +87,12 @@ class LeastSquaresBlock {
   }
 
   Scalar value(const Vector<Scalar>& x, Budget& /*budget*/) {
-    misfit_ = function_->target();
-    design_.add(-1, x, misfit_);
+    if (!measured_ || x != measured_at_) {
+      misfit_ = function_->target();
+      design_.add(-1, x, misfit_);
+      measured_at_ = x;
+      measured_ = true;
+    }
     return misfit_.squaredNorm() / 2;
   }
 
@@ -114,6 +119,7 @@ class LeastSquaresBlock {
       step_.emplace(SparseMatrix<Scalar>(size, size), design_.to_sparse(), map_);
     }
     pull_.setZero(size);
+    measured_at_.resize(size);
     misfit_.resize(design_.rows());
     curvature_ = design_.squared_norm() / map_.squared_norm();
   }
@@ -123,10 +129,12 @@ class LeastSquaresBlock {
   LinearMap<Scalar> map_;
   std::optional<LinearStep<Scalar>> step_;
   std::optional<WideStep<Scalar>> wide_;
-  Vector<Scalar> pull_;  ///< Dᵀb, for the normal equations
-  Vector<Scalar> misfit_;
+  Vector<Scalar> pull_;    ///< Dᵀb, for the normal equations
+  Vector<Scalar> misfit_;  ///< b − Dx at `measured_at_`
+  Vector<Scalar> measured_at_;
   double curvature_ = 0;
   bool normal_ = false;
+  bool measured_ = false;
 };
 
 }  // namespace hestenes::detail
