@@ -31,7 +31,7 @@ struct Family {
   Index dimension;
   S set;
   Function function;
-  Maximizer maximizer{};
+  Maximizer maximizer;
   bool is_concave = false;
   std::string name{};
   Index rows_before = 0;  ///< the finite rows that were declared earlier
@@ -80,7 +80,7 @@ Family<IsObjective, Dimension, S, Function> make_family(Index dimension, S set, 
                 "for_all and max_over take the set W first, then the function of (x, w)");
   require(dimension >= 1, "W needs at least 1 dimension, but has ", dimension);
   require_dimension("the set W", set, dimension);
-  return {dimension, std::move(set), std::move(function)};
+  return {dimension, std::move(set), std::move(function), {}};
 }
 
 }  // namespace detail
