@@ -14,7 +14,7 @@ struct AdmmOptions {
   /// α in (0, 2). The textbook method has 1.
   double relaxation = 1.6;
   /// Earlier steps that Anderson acceleration combines. 0 turns it off.
-  int memory = 16;
+  int memory = 10;
   /// Finishes a quadratic program by solving for its active set.
   bool polish = true;
   /// Threads that share the shards of a consensus or sharing problem.

@@ -19,8 +19,7 @@ class QuadraticRelay : public QuadraticAdmmStepper<Held> {
  public:
   using Scalar = typename Base::Scalar;
 
-  QuadraticRelay(Held&& problem, bool set_up_ahead)
-      : Base(std::forward<Held>(problem), {.memory = 10}) {
+  QuadraticRelay(Held&& problem, bool set_up_ahead) : Base(std::forward<Held>(problem), {}) {
     if (set_up_ahead) set_up_newton();
   }
 
