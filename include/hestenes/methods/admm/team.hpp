@@ -13,7 +13,8 @@ namespace hestenes::detail {
 /// Threads that wait for numbered tasks. The caller is one of them.
 class Team {
  public:
-  Team(int threads, Index tasks) : failures_(tasks) {
+  Team(int threads, Index tasks) {
+    failures_.resize(tasks);
     try {
       while (std::ssize(helpers_) + 1 < std::min(Index(threads), tasks)) {
         helpers_.emplace_back([this] { serve(); });
