@@ -1,6 +1,7 @@
 hestenes_add_benchmark(bench_quadratic SOURCES main.cpp hestenes.cpp)
 
-find_package(osqp 1.0 QUIET CONFIG)
+# Needs OSQP 1. No version is asked for, since its CMake package can report a wrong one.
+find_package(osqp QUIET CONFIG)
 if(osqp_FOUND)
   target_sources(bench_quadratic PRIVATE osqp.cpp)
   target_link_libraries(bench_quadratic PRIVATE osqp::osqp)
