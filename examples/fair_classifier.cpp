@@ -2,7 +2,8 @@
 // Adam and PI control. The problem gives only ∇f + Jᵀy, as one backward pass would.
 //
 //   fair_classifier             on data of its own
-//   fair_classifier adult.csv   on the UCI Adult census data: a header, any numeric columns,
+//   fair_classifier adult.csv   on the UCI Adult census data: a header, and the columns age,
+//                               education_num, capital_gain, capital_loss, hours_per_week,
 //                               marital_status, sex, and income_gt_50k as 0 or 1
 
 #include <hestenes/hestenes.hpp>
@@ -36,22 +37,16 @@ Data synthetic() {
 
 Data census(const std::string& path) {
   const auto table = support::read_csv(path);
-  const std::string label = "income_gt_50k";
-  std::vector<std::string> numeric;
-  for (const std::string& name : table.names()) {
-    if (name != label && table.is_numeric(name)) numeric.push_back(name);
-  }
-  const MatrixXd raw = table.matrix(numeric);
-  Data data{MatrixXd::Ones(table.rows(), raw.cols() + 2), table.numbers(label),
-            table.one_hot("sex", {"Male"}).col(0)};
+  const MatrixXd raw =
+      table.matrix({"age", "education_num", "capital_gain", "capital_loss", "hours_per_week"});
+  Data data{MatrixXd::Ones(table.rows(), raw.cols() + 2), table.binary("income_gt_50k"),
+            table.binary("sex", "Female", "Male")};
   for (hs::Index j = 0; j < raw.cols(); ++j) {
     const VectorXd centred = raw.col(j).array() - raw.col(j).mean();
     data.features.col(j) = centred.normalized() * std::sqrt(static_cast<double>(table.rows()));
   }
-  data.features.col(raw.cols()) = table.one_hot("marital_status", {"Married-civ-spouse"});
-  hs::require((data.labels == 0 || data.labels == 1).all(), label, " must be 0 or 1");
-  hs::require(data.group.minCoeff() < data.group.maxCoeff(),
-              "sex must be Male in some rows, and something else in others");
+  data.features.col(raw.cols()) = table.indicator("marital_status", "Married-civ-spouse");
+  hs::require(data.group.minCoeff() < data.group.maxCoeff(), path, " needs rows of both sexes");
   return data;
 }
 

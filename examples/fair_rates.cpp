@@ -39,12 +39,12 @@ People synthetic(std::uint64_t seed) {
           features.topRows(groups).cast<float>()};
 }
 
-/// The training set fixes the scales and the categories.
+/// Every named column but the label is a feature, and so is each distinct text of a column. The
+/// training set fixes the scales and the categories.
 People census(const support::Table& table, const support::Table& training) {
   const std::string label = "income_gt_50k";
   MatrixXd features(table.rows(), 0);
-  for (const std::string& name : training.names()) {
-    if (name == label) continue;
+  for (const std::string& name : training.names_besides(label)) {
     MatrixXd more;
     if (training.is_numeric(name)) {
       const Eigen::ArrayXd seen = training.numbers(name);
@@ -57,12 +57,9 @@ People census(const support::Table& table, const support::Table& training) {
     features.rightCols(more.cols()) = more;
   }
   MatrixXd members(table.rows(), groups);
-  members << table.one_hot("sex", {"Female"}), table.one_hot("race", {"Black"});
-  hs::require(members.colwise().sum().minCoeff() > 0,
-              "some rows must have the sex Female, and some the race Black");
-  const Eigen::ArrayXd labels = table.numbers(label);
-  hs::require((labels == 0 || labels == 1).all(), label, " must be 0 or 1");
-  return {features.transpose().cast<float>(), labels.transpose().cast<float>(),
+  members << table.binary("sex", "Male", "Female"), table.indicator("race", "Black");
+  hs::require(members.col(0).sum() > 0, "some rows must have the sex Female");
+  return {features.transpose().cast<float>(), table.binary(label).transpose().cast<float>(),
           members.transpose().cast<float>()};
 }
 
@@ -135,6 +132,8 @@ int main(int count, char** arguments) try {
   const People training = load(1);
   const People held_out = load(2);
 
+  std::printf("%td people for training and %td held out, with %td features each\n",
+              training.features.cols(), held_out.features.cols(), training.features.rows());
   std::printf("%-24s accuracy   each group's rate over the overall rate\n", "");
   bool right = true;
   for (const bool constrained : {false, true}) {

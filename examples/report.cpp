@@ -7,8 +7,9 @@
 
 namespace hs = hestenes;
 
-int main(int argc, char** argv) {
-  // The objective is concave along the line's normal, which makes plain descent-ascent spiral out.
+int main(int argc, char** argv) try {
+  // A saddle on a line, within a parabola. Descent-ascent swings around the solution, and optimism
+  // damps that.
   const auto problem =
       hs::minimize<2>([](const auto& x) { return (x[0] - 1) * (x[0] - 1) - 0.25 * x[1] * x[1]; })
           .subject_to(hs::equal([](const auto& x) { return x[1] - 0.25 * x[0]; }, 0.5))
@@ -34,4 +35,7 @@ int main(int argc, char** argv) {
       .write(path);
   std::cout << "\nOpen " << path << " in a browser.\n";
   return solution.solved() && comparison.runs.back().result.solved() ? 0 : 1;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
 }

@@ -27,7 +27,7 @@ using Eigen::MatrixXd, Eigen::VectorXd;
 /// Image i goes to the top left of a 10×10 canvas, and one from the second half to the bottom
 /// right.
 support::TwoTasks overlaid_digits(const support::Table& table) {
-  const MatrixXd images = table.matrix(table.names_starting("p")) / 16;
+  const MatrixXd images = table.matrix(table.numbered("p")) / 16;
   const MatrixXd classes = table.one_hot("digit");
   hs::require(images.cols() == 64 && images.rows() >= 2,
               "digits need 2 rows and columns p0 to p63");
@@ -47,10 +47,9 @@ support::TwoTasks overlaid_digits(const support::Table& table) {
 
 support::TwoTasks read_tasks(const std::string& path) {
   const support::Table table = support::read_csv(path);
-  if (std::count(table.names().begin(), table.names().end(), "digit") > 0)
-    return overlaid_digits(table);
-  const MatrixXd labels = table.matrix(table.names_starting("y"));
-  const MatrixXd features = table.matrix(table.names_starting("x"));
+  if (table.has("digit")) return overlaid_digits(table);
+  const MatrixXd labels = table.matrix(table.numbered("y"));
+  const MatrixXd features = table.matrix(table.numbered("x"));
   hs::require(features.size() > 0 && labels.cols() >= 2 &&
                   (labels.array() * (1 - labels.array()) == 0).all(),
               path, " needs columns x1, ... and at least two columns y1, y2, ... of 0 and 1");

@@ -71,7 +71,7 @@ double summarize(const char* name, const hs::Trace& trace) {
   return *most - *least;
 }
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
   const hs::Trace plain = train(0);
   const hs::Trace damped = train(150);
   std::printf("The cost may be at most %.4f.\n", cost_limit);
@@ -82,4 +82,7 @@ int main(int count, char** arguments) {
   }
   const bool at_limit = std::abs(damped.column("cost").back() - cost_limit) < 1e-4;
   return at_limit && damped_swing < plain_swing / 5 ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
 }

@@ -38,7 +38,7 @@ Images synthetic() {
 Images digits(const std::string& path) {
   const auto table = support::read_csv(path);
   hs::require(table.rows() >= 5, path, " needs at least 5 images");
-  Images images{table.matrix(table.names_starting("p")).transpose().cast<float>() / 16,
+  Images images{table.matrix(table.numbered("p")).transpose().cast<float>() / 16,
                 MatrixXf::Zero(classes, table.rows())};
   const Eigen::VectorXd digit = table.numbers("digit");
   for (hs::Index j = 0; j < digit.size(); ++j) {

@@ -30,12 +30,12 @@ Data synthetic() {
 
 Data read(const std::string& path) {
   const auto table = support::read_csv(path);
-  const auto tensor = [&](const std::vector<std::string>& names) {
-    Eigen::MatrixXf values = table.matrix(names).cast<float>();
+  const auto tensor = [](const Eigen::MatrixXd& columns) {
+    Eigen::MatrixXf values = columns.cast<float>();
     return torch::from_blob(values.data(), {values.cols(), values.rows()}).t().clone();
   };
-  return {tensor(table.names_starting("x")), tensor({"group"}).flatten(),
-          tensor({"label"}).flatten()};
+  return {tensor(table.matrix(table.numbered("x"))), tensor(table.binary("group")).flatten(),
+          tensor(table.binary("label")).flatten()};
 }
 
 /// The mean of the values in the group, less their mean outside it. NaN if either side is empty.

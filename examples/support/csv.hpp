@@ -41,12 +41,28 @@ class Table {
   [[nodiscard]] Eigen::Index rows() const { return std::ssize(lines_); }
   [[nodiscard]] const Texts& names() const { return names_; }
 
-  [[nodiscard]] Texts names_starting(std::string_view prefix) const {
+  [[nodiscard]] bool has(const std::string& name) const {
+    return std::ranges::any_of(names_, [&](const auto& other) { return same(other, name); });
+  }
+
+  /// The other names. A column without one, such as the row numbers of a data frame, is left out.
+  [[nodiscard]] Texts names_besides(const std::string& name) const {
+    Texts found = names_;
+    std::erase_if(found, [&](const auto& other) { return other.empty() || same(other, name); });
+    return found;
+  }
+
+  /// The names such as x1, x2, …, x10, in the order of their numbers.
+  [[nodiscard]] Texts numbered(const std::string& prefix) const {
     Texts found;
     for (const std::string& name : names_) {
-      if (same(name.substr(0, prefix.size()), prefix)) found.push_back(name);
+      if (name.size() > prefix.size() && same(name.substr(0, prefix.size()), prefix) &&
+          name.find_first_not_of(digits, prefix.size()) == std::string::npos) {
+        found.push_back(name);
+      }
     }
-    if (found.empty()) fail("has no column whose name starts with '" + std::string(prefix) + "'");
+    if (found.empty()) fail("has no columns " + prefix + "1, " + prefix + "2, ...");
+    std::ranges::sort(found, {}, [&](const auto& name) { return parse(&name[prefix.size()]); });
     return found;
   }
 
@@ -57,24 +73,40 @@ class Table {
     return columns_[found - names_.begin()];
   }
 
-  /// True if any field is a number, so that a stray word is an error and not a category.
+  /// True if any field looks like a number, so that a stray word, a decimal comma or a currency
+  /// sign is an error and not a category.
   [[nodiscard]] bool is_numeric(const std::string& name) const {
-    return std::ranges::any_of(text(name),
-                               [](const auto& field) { return parse(field).has_value(); });
+    return std::ranges::any_of(text(name), [](const std::string& field) {
+      const auto is_letter = [](unsigned char letter) { return std::isalpha(letter) != 0; };
+      return parse(field) || (field.find_first_of(digits) != std::string::npos &&
+                              std::ranges::none_of(field, is_letter));
+    });
   }
 
   [[nodiscard]] Eigen::VectorXd numbers(const std::string& name) const {
-    const Texts& fields = text(name);
-    Eigen::VectorXd values(rows());
-    for (Eigen::Index row = 0; row < rows(); ++row) {
-      const std::optional<double> value = parse(fields[row]);
-      if (!value) {
-        fail("line " + std::to_string(lines_[row]) + " has '" + fields[row] + "' in column '" +
-             name + "', where a plain number such as -1234.5 is expected");
-      }
-      values[row] = *value;
+    return converted(name, "a plain number such as -1234.5", parse);
+  }
+
+  /// 0 or 1, written as that number or as the given word.
+  [[nodiscard]] Eigen::VectorXd binary(const std::string& name, const std::string& zero = "0",
+                                       const std::string& one = "1") const {
+    return converted(name, zero + " or " + one, [&](const auto& field) -> std::optional<double> {
+      const auto is = [&](const std::string& word) {
+        return same(field, word) || (parse(word) && parse(field) == parse(word));
+      };
+      if (is(zero) || is(one)) return is(one);
+      return std::nullopt;
+    });
+  }
+
+  /// 1 in the rows of a category, which must be some but not all.
+  [[nodiscard]] Eigen::VectorXd indicator(const std::string& name,
+                                          const std::string& category) const {
+    Eigen::VectorXd marks = one_hot(name, {category});
+    if (marks.minCoeff() == marks.maxCoeff()) {
+      fail("needs '" + category + "' in some rows of column '" + name + "', but not in all");
     }
-    return values;
+    return marks;
   }
 
   /// A row for each row of the file, and a column for each name.
@@ -106,6 +138,27 @@ class Table {
   }
 
  private:
+  static constexpr std::string_view digits = "0123456789";
+
+  template <class Convert>
+  [[nodiscard]] Eigen::VectorXd converted(const std::string& name, const std::string& expected,
+                                          Convert convert) const {
+    const Texts& fields = text(name);
+    Eigen::VectorXd values(rows());
+    for (Eigen::Index row = 0; row < rows(); ++row) {
+      const std::optional<double> value = convert(fields[row]);
+      if (!value) fail_at(row, name, expected);
+      values[row] = *value;
+    }
+    return values;
+  }
+
+  [[noreturn]] void fail_at(Eigen::Index row, const std::string& name,
+                            const std::string& expected) const {
+    fail("line " + std::to_string(lines_[row]) + " has '" + text(name)[row] + "' in column '" +
+         name + "', where " + expected + " is expected");
+  }
+
   [[noreturn]] void fail(const std::string& fault) const {
     throw std::runtime_error(source_ + ": " + fault);
   }
@@ -154,7 +207,7 @@ class Table {
     while (names.back().empty()) names.pop_back();
     if (names.size() == 1) {
       fail("must begin with column names separated by commas, but begins with '" +
-           names[0].substr(0, 60) + "'");
+           names[0].substr(0, 60) + "'; delete any lines above the names");
     }
     for (const std::string& name : names) {
       if (std::ranges::count_if(names, [&](const auto& other) { return same(other, name); }) > 1)

@@ -8,13 +8,18 @@ namespace csv_tests {
 using hestenes::testing::distance;
 using support::Table;
 
-bool refused(std::string_view content, const std::string& words) {
+template <class Read>
+bool refused(std::string_view content, const std::string& words, Read read) {
   try {
-    (void)Table("people.csv", content).numbers("age");
+    (void)read(Table("people.csv", content));
   } catch (const std::runtime_error& error) {
     return std::string(error.what()).find(words) != std::string::npos;
   }
   return false;
+}
+
+bool refused(std::string_view content, const std::string& words) {
+  return refused(content, words, [](const Table& table) { return table.numbers("age"); });
 }
 
 TEST_CASE("a CSV file reads the same however it was saved", "[csv]") {
@@ -37,6 +42,34 @@ TEST_CASE("CSV names and categories match in any letter case", "[csv]") {
   const Table table("people.csv", "Age,JOB\n1,Cook\n2,cook\n");
   CHECK(table.categories("job") == Table::Texts{"cook"});
   CHECK(table.one_hot("job", {"COOK"}).sum() == 2);
+}
+
+TEST_CASE("neither a label nor the row numbers become features", "[csv]") {
+  const Table table("people.csv", ",age,LABEL\n0,31,1\n1,45,0\n");
+  CHECK(table.names_besides("label") == Table::Texts{"age"});
+  CHECK((table.has("label") && !table.has("job")));
+}
+
+TEST_CASE("numbered CSV columns come in order and without look-alikes", "[csv]") {
+  const Table table("tasks.csv", "y10,year,Y2,y,y1\n1,2,3,4,5\n");
+  CHECK(table.numbered("y") == Table::Texts{"y1", "Y2", "y10"});
+}
+
+TEST_CASE("a CSV column of formatted numbers is no category", "[csv]") {
+  const Table table("people.csv", "height;pay;school\n1,8;$1200;10th\n1,7;$900;9th\n");
+  CHECK((table.is_numeric("height") && table.is_numeric("pay") && !table.is_numeric("school")));
+}
+
+TEST_CASE("a CSV column of two values refuses a third", "[csv]") {
+  const Table table("people.csv", "sex,label\nmale,0.0\nFemale,1\n");
+  CHECK(distance(table.binary("sex", "Female", "Male"), {1, 0}) == 0);
+  CHECK(distance(table.binary("label"), {0, 1}) == 0);
+  CHECK(distance(table.indicator("sex", "Female"), {0, 1}) == 0);
+
+  const auto sex = [](const Table& people) { return people.binary("sex", "Female", "Male"); };
+  CHECK(refused("sex,age\nMale,1\nM,2\n", "line 3 has 'M' in column 'sex', where Female or", sex));
+  const auto cooks = [](const Table& people) { return people.indicator("job", "cook"); };
+  CHECK(refused("job,age\nchef,1\nclerk,2\n", "needs 'cook' in some rows", cooks));
 }
 
 TEST_CASE("quoted CSV fields keep commas, quotes and line breaks", "[csv]") {
