@@ -80,7 +80,8 @@ function chart(parent, {title, x, y, lines, height = 280, behind}) {
   lines = lines.map((line) => ({...line, x: line.x.map((v) => onAxis(x, v)),
                                 y: line.y.map((v) => onAxis(y, v))}));
   const home = {x: x.range ?? rangeOf(lines, "x", 0.01), y: y.range ?? rangeOf(lines, "y", 0.05)};
-  const axis = (scale, {label, log}) => ({
+  const axis = (scale, {label, log, whole}) => ({
+    ...(whole && !log && {incrs: d3.range(16).flatMap((k) => [1, 2, 5].map((m) => m * 10 ** k))}),
     ...(log && home[scale][1] - home[scale][0] > 3 && {incrs: [1, 2, 5, 10, 20, 50, 100, 200]}),
     scale, label, size: scale === "y" ? 72 : 32, grid: {stroke: "#eef0f3"},
     values: (plot, ticks) => ticks.map((v) => short(log ? Number((10 ** v).toPrecision(2)) : v)),
@@ -106,7 +107,7 @@ function chart(parent, {title, x, y, lines, height = 280, behind}) {
 
 const column = (run, name) => run.columns[run.names.indexOf(name)];
 const lineOf = (run, i) => ({label: run.name, color: color(i), wild: run.wild});
-const titles = {y: "multipliers", c: "constraint values", gain: "gain \u03c9"};
+const titles = {y: "multipliers", c: "constraint values", gain: "gain (optimism or penalty)"};
 
 function histories(parent, against, log) {
   const groups = new Map(["objective", "violation", "y", "gain"].map((name) => [name, []]));
@@ -127,7 +128,7 @@ function histories(parent, against, log) {
     const residual = ["violation", "stationarity"].includes(name) && high > 0;
     const wide = !["y", "c", "objective"].includes(name) && low > 0 && high > 1000 * low;
     chart(parent, {title: Object.hasOwn(titles, name) ? titles[name] : name, lines,
-                   x: {label: against, log}, y: {log: residual || wide}});
+                   x: {label: against, log, whole: against !== "seconds"}, y: {log: residual || wide}});
   }
 }
 
