@@ -79,8 +79,12 @@ std::ostream& operator<<(std::ostream& out, const Score& score) {
 }
 
 int main(int count, char** arguments) try {
-  const int steps = count > 2 ? std::stoi(arguments[2]) : count > 1 ? 3000 : 600;
-  hs::require(steps >= 200, "steps must be at least 200");
+  int steps = count > 1 ? 3000 : 600;
+  if (count > 2) {
+    std::istringstream text(arguments[2]);
+    hs::require(text >> steps && text.eof() && steps >= 200,
+                "steps must be a whole number of at least 200, but is ", arguments[2]);
+  }
   support::TwoTaskNetwork network(
       count > 1 ? read_tasks(arguments[1]) : support::synthetic_tasks(60, 6), 8);
   const support::RobustLoss first{.network = &network, .task = 0, .decay = 0.01};

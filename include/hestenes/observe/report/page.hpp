@@ -128,7 +128,8 @@ function histories(parent, against, log) {
     const residual = ["violation", "stationarity"].includes(name) && high > 0;
     const wide = !["y", "c", "objective"].includes(name) && low > 0 && high > 1000 * low;
     chart(parent, {title: Object.hasOwn(titles, name) ? titles[name] : name, lines,
-                   x: {label: against, log, whole: against !== "seconds"}, y: {log: residual || wide}});
+                   x: {label: against, log, whole: against !== "seconds"},
+                   y: {log: residual || wide}});
   }
 }
 
