@@ -4,3 +4,5 @@ if(NOT MSVC)
   # Optimising this many Eigen expressions takes long and tests nothing more.
   set_source_files_properties(expressions.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
+# One test makes this mistake on purpose, to see it refused.
+target_compile_options(test_problem PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-pointer>)

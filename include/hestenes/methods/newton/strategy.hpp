@@ -2,6 +2,7 @@
 
 #include "hestenes/methods/newton/active_set_steps.hpp"
 #include "hestenes/methods/newton/attempts.hpp"
+#include "hestenes/methods/newton/natural_units.hpp"
 #include "hestenes/methods/newton/quadratic_steps.hpp"
 #include "hestenes/methods/newton/runaway.hpp"
 #include "hestenes/methods/newton/units.hpp"
@@ -53,6 +54,8 @@ class Strategy {
       status = next_phase();
     } else if (run_.phase == Phase::returned) {
       return Status::stalled;
+    } else if (run_.doubts >= 4) {
+      status = begin_in_natural_units();
     } else if (run_.passes > 0 && converged()) {
       const bool again = wants_another_run();
       keep_if_better();
@@ -63,6 +66,10 @@ class Strategy {
       status = step_in_phase();
       if (status == Status::running || status == Status::unbounded || model.budget().exhausted())
         break;
+      if (run_.doubts > 0 && run_.rescalings < most_rescalings && work_.restore_derivatives()) {
+        status = begin_in_natural_units();
+        continue;
+      }
       if (run_.verdict != Status::infeasible && status != Status::stalled) run_.verdict = status;
       status = run_.finished > 0 && run_.phase == Phase::barrier ? Status::stalled : next_phase();
     }
@@ -73,13 +80,22 @@ class Strategy {
 
   Residuals<Scalar> check(Model<Scalar>& model) {
     Residuals<Scalar> residuals = certify(model);
+    const bool stepped = run_.phase != Phase::start && run_.phase != Phase::returned;
+    if (stepped && residuals.within(work_.tolerance)) {
+      const Scalar error = natural_units().error(multipliers_, work_.trial.x) / 10;
+      residuals.stationarity = std::max(residuals.stationarity, error);
+      run_.doubts = error > work_.tolerance ? run_.doubts + 1 : 0;
+    }
     if (model.in_units() && residuals.within(work_.tolerance)) {
       // The test must hold in the user's variables as well.
       model.switch_units(work_.current.x, work_.gradient, work_.jacobian);
       residuals = certify(model);
       model.switch_units(work_.current.x, work_.gradient, work_.jacobian);
     }
-    run_.feasible = residuals.feasibility <= work_.tolerance;
+    // At the start no row has a scale yet.
+    run_.feasible =
+        residuals.feasibility <= work_.tolerance &&
+        (run_.phase == Phase::start ? residuals.violation == 0 : work_.small_rows_hold());
     run_.was_feasible = run_.was_feasible || run_.feasible;
     run_.passes = residuals.within(work_.tolerance) ? run_.passes + 1 : 0;
     return residuals;
@@ -111,6 +127,7 @@ class Strategy {
 
   /// Up to this many variables and rows, a cold start begins with the active set.
   static constexpr Index tiny = 24;
+  static constexpr int most_rescalings = 3;
 
   struct Run {
     bool warm = false;
@@ -118,7 +135,9 @@ class Strategy {
     Status verdict = Status::stalled;
     int attempts = 0;
     int steps_left = 0;
-    int passes = 0;    ///< iterates in a row that passed the stopping test
+    int passes = 0;  ///< iterates in a row that passed the stopping test
+    int doubts = 0;  ///< those that passed it, but not in natural units
+    int rescalings = 0;
     int finished = 0;  ///< phases that converged; the best one's point is kept
     bool feasible = false;
     bool was_feasible = false;
@@ -136,6 +155,28 @@ class Strategy {
     const Sample<Scalar>& at = work_.current;
     return certifier_.check(model, {at.x, at.objective, multipliers_, at.constraints},
                             work_.gradient, work_.jacobian, work_.trial.x, work_.tolerance);
+  }
+
+  NaturalUnits<Scalar> natural_units() {
+    return {work_, origin_, runaway_.fall(work_.current), Scalar(run_.rescalings > 0)};
+  }
+
+  /// The user's units hid a residual, so the solve begins again from here in better ones.
+  Status begin_in_natural_units() {
+    if (run_.finished > 0 || run_.rescalings == most_rescalings) return Status::stalled;
+    Model<Scalar>& model = *work_.model;
+    const NaturalUnits<Scalar> natural = natural_units();
+    if (model.in_units()) {
+      model.switch_units(work_.current.x, work_.gradient, work_.jacobian);
+    } else {
+      model.units().setOnes();
+    }
+    for (Index j = 0; j < work_.variables; ++j) model.units()[j] *= natural.unit(j);
+    model.switch_units(work_.current.x, work_.gradient, work_.jacobian);
+    origin_ = work_.current.x;
+    run_ = {.warm = run_.warm, .rescalings = run_.rescalings + 1};
+    runaway_.rescale(work_);
+    return next_phase();
   }
 
   [[nodiscard]] bool converged() {
@@ -184,6 +225,7 @@ class Strategy {
     const Status status = run_.phase == Phase::barrier     ? barrier_.step(work_, interior_)
                           : run_.phase == Phase::quadratic ? quadratic_.step(work_, interior_)
                                                            : active_set_.step(work_);
+    if (status == Status::infeasible && runaway_.lost_in_rounding(work_)) return Status::stalled;
     return status == Status::running ? runaway_.judge(work_, run_.was_feasible) : status;
   }
 

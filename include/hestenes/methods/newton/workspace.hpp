@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hestenes/core/residuals.hpp"
 #include "hestenes/linalg/kkt_system.hpp"
 #include "hestenes/methods/newton/model.hpp"
 #include "hestenes/problem/slopes.hpp"
@@ -168,6 +169,17 @@ class Workspace {
 
   [[nodiscard]] Scalar scaled_row(const Sample<Scalar>& at, Index row) const {
     return row_scales[row] * at.constraints[row];
+  }
+
+  /// The rows that were scaled up are within the tolerance at that scale.
+  [[nodiscard]] bool small_rows_hold() const {
+    for (Index i = 0; i < rows; ++i) {
+      if (row_scales[i] > 1 && relative_violation(scaled_row(current, i), lower[variables + i],
+                                                  upper[variables + i]) > tolerance) {
+        return false;
+      }
+    }
+    return true;
   }
 
   [[nodiscard]] bool differentiated() const { return differentiated_; }
