@@ -177,26 +177,43 @@ class Rounds {
   /// A saddle or maximum of the violation is no verdict, so two displaced points are tried first.
   Status try_again(Status verdict) {
     if (run_.found_feasible) return Status::stalled;
-    if (++run_.attempts > 2) {
-      // The rows' scales have weighted the violation; the answer minimises it in the user's units.
-      lagrangian_.penalties.setOnes();
-      reach_feasibility();
-      return verdict == Status::infeasible && check().feasibility > run_.tolerance
-                 ? verdict
-                 : Status::stalled;
+    while (++run_.attempts <= 2) {
+      const double length = run_.attempts == 1 ? 0.1 : 1;
+      if (displace(length) || displace(-length) || displace(length / 1000)) {
+        return begin_attempt() ? Status::running : Status::stalled;
+      }
     }
+    // The rows' scales have weighted the violation; the answer minimises it in the user's units.
+    lagrangian_.penalties.setOnes();
+    reach_feasibility(2000);
+    const bool stationary = violation_is_stationary();
+    current_.estimate.setZero();
+    if (check().feasibility > run_.tolerance) return stationary ? verdict : Status::stalled;
+    return begin_attempt() ? Status::running : Status::stalled;
+  }
+
+  /// After `reach_feasibility`: to first order, no variable removes a hundredth of the squared
+  /// violation by a move of its own size.
+  [[nodiscard]] bool violation_is_stationary() const {
+    const Sample<Scalar>& at = minimizer_.at();
+    return all_finite(at.reduced) &&
+           max_norm(at.reduced.cwiseProduct(at.x.cwiseAbs().cwiseMax(Scalar(1)))) <= at.value / 100;
+  }
+
+  /// False, without a move, if the displaced point lies outside a function's domain.
+  bool displace(double length) {
     anchor_.x = current_.x;
     for (Index j = 0; j < anchor_.x.size(); ++j) {
       const double shift =
-          (2 * detail::scrambled(2 * j + run_.attempts) - 1) * (run_.attempts == 1 ? 0.1 : 1);
+          (2 * detail::scrambled(2 * j + run_.attempts) - 1) * length;
       anchor_.x[j] += static_cast<Scalar>(shift) * std::max(Scalar(1), std::abs(anchor_.x[j]));
     }
     evaluator().set().project(anchor_.x);
     if (!lagrangian_.visit(anchor_.x) || !std::isfinite(lagrangian_.objective_norm()))
-      return verdict;
+      return false;
     current_ = lagrangian_.last();
     current_.estimate.setZero();
-    return begin_attempt() ? Status::running : verdict;
+    return true;
   }
 
   /// The problem is unbounded if a feasible point lies out there with the objective still low.
@@ -205,7 +222,7 @@ class Rounds {
     const Scalar low =
         course_.first_objective - (course_.first_objective - current_.objective) / 1000;
     const Scalar far = max_norm(current_.x) / 1000;
-    const bool feasible = current_.objective < low && reach_feasibility();
+    const bool feasible = current_.objective < low && reach_feasibility(100);
     if (feasible && current_.objective < low && max_norm(current_.x) > far &&
         (run_.found_feasible || penalties_.growth() > Scalar(1e3))) {
       current_.estimate.setZero();
@@ -217,12 +234,12 @@ class Rounds {
     return evaluator().rows() > 0 && !penalties_.spent() ? Status::running : Status::diverged;
   }
 
-  bool reach_feasibility() {
+  bool reach_feasibility(Count most_steps) {
     lagrangian_.violation_only = true;
     minimizer_.reset();
     bool feasible = false;
     bool moved = begin_descent();
-    for (int steps = 0; steps < 100 && moved && !feasible; ++steps) {
+    for (Count steps = 0; steps < most_steps && moved && !feasible; ++steps) {
       // So far out, a row is known only to the rounding of its terms.
       const Sample<Scalar>& at = minimizer_.at();
       feasible = at.value <= 16 * epsilon<Scalar> * at.x.cwiseProduct(at.gradient).cwiseAbs().sum();
