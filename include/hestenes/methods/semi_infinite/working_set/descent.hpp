@@ -141,8 +141,10 @@ class Descent : public Run<Scalar> {
     subproblem_.pull = step_;
     subproblem_.cuts.advance(trial_.x, step_, scales_.length, bend_);
     step_ = trial_.x - at_.x;
+    subproblem_.hessian.learn_units(step_, bend_, subproblem_.total_pull);
     subproblem_.mask(step_);
     subproblem_.mask(bend_);
+    subproblem_.mask(subproblem_.total_pull);
     subproblem_.hessian.update(share, step_, bend_, subproblem_.total_pull, -share * slope_);
     if (!restoring()) merit_.remember(at_);
     this->accept();

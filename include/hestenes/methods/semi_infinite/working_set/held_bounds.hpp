@@ -20,11 +20,12 @@ class HeldBounds {
   /// Holds the variables that the Lagrangian's gradient presses against their bound.
   void begin(const Vector<Scalar>& x, const Vector<Scalar>& pull) {
     shift.setZero();
-    for (Index j = 0; j < free.size(); ++j) {
-      const bool low = x[j] <= model_->x_lower[j];
-      const bool high = x[j] >= model_->x_upper[j];
-      free[j] = (low && pull[j] > 0) || (high && pull[j] < 0) || (low && high) ? 0 : 1;
-    }
+    for (Index j = 0; j < free.size(); ++j) free[j] = pressed(j, x[j], pull[j]) ? 0 : 1;
+  }
+
+  /// Zeroes the entries of a gradient that a bound takes up.
+  void absorb(const Vector<Scalar>& x, Vector<Scalar>& pull) const {
+    for (Index j = 0; j < free.size(); ++j) pull[j] = pressed(j, x[j], pull[j]) ? 0 : pull[j];
   }
 
   /// Also holds those that `move` takes past a bound. False if there are none.
@@ -47,6 +48,12 @@ class HeldBounds {
   }
 
  private:
+  [[nodiscard]] bool pressed(Index j, Scalar x, Scalar pull) const {
+    const bool low = x <= model_->x_lower[j];
+    const bool high = x >= model_->x_upper[j];
+    return (low && pull > 0) || (high && pull < 0) || (low && high);
+  }
+
   const Model<Scalar>* model_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "hestenes/inner/lbfgs_memory.hpp"
 #include "hestenes/linalg/dual_qp.hpp"
+#include "hestenes/methods/semi_infinite/working_set/diagonal.hpp"
 
 namespace hestenes::semi_infinite {
 
@@ -16,7 +17,7 @@ class InverseHessian {
   using Columns = Eigen::Ref<const Matrix<Scalar>>;
 
   /// `pairs` is 0 for the full form.
-  InverseHessian(Index variables, Index rows, Index pairs) : scratch_(variables) {
+  InverseHessian(Index variables, Index rows, Index pairs) : scratch_(variables), diagonal_(pairs > 0 ? variables : 0) {
     if (pairs == 0) {
       factor_.resize(variables, variables);
       step_.resize(variables);
@@ -48,6 +49,7 @@ class InverseHessian {
     growing_ = false;
     bypass_ = 0;
     if (limited()) memory_->reset();
+    diagonal_.reset();
     factor_.setZero();
     factor_.diagonal().setConstant(std::sqrt(scale));
   }
@@ -68,10 +70,10 @@ class InverseHessian {
     for (Index i = 0; i < rows; ++i) {
       auto product = products_.col(i);
       product = gradients.col(i);
-      if (untaught_ || bypass_ > 0) {
+      if ((untaught_ && diagonal_.uniform()) || bypass_ > 0) {
         product *= bypass_ > 0 ? bypass_ : scale_;
       } else {
-        memory_->apply(product);
+        memory_->apply(product, [&](View<Scalar>& v) { v.array() *= diagonal_.entries().array(); });
       }
       if (free.size() > 0) product.array() *= free.array();
       for (Index k = i; k < rows; ++k) gram_(k, i) = gradients.col(k).dot(product);
@@ -91,6 +93,11 @@ class InverseHessian {
     for (Index i = 1; i < rows; ++i) {
       if (qp.multipliers[i] != 0) move -= qp.multipliers[i] * products_.col(i);
     }
+  }
+
+  /// To be called before `update`, with the entries of held variables still in s and u.
+  void learn_units(const Vector<Scalar>& s, const Vector<Scalar>& u, const Vector<Scalar>& pull) {
+    if (limited()) diagonal_.learn(s, u, pull);
   }
 
   /// Learns from the step s = share·direction, along which the Lagrangian's gradient changed from
@@ -123,7 +130,7 @@ class InverseHessian {
     const Scalar mix = seen < damping * modelled ? (1 - damping) * modelled / (modelled - seen) : 1;
     if (limited()) {
       u = mix * u - ((1 - mix) * share / stretch) * pull;
-      memory_->push(s, u);
+      if (memory_->push(s, u)) diagonal_.rescale(s, u);
       return;
     }
     // With ŝ = F⁻¹s and û = Fᵀu:  F ← F + (Fŝ)(ŝ/√(ŝᵀŝ·ŝᵀû) − û/ŝᵀû)ᵀ
@@ -145,6 +152,7 @@ class InverseHessian {
   Vector<Scalar> step_;  ///< the latest direction, as F⁻¹d
   Vector<Scalar> scratch_;
   std::optional<LbfgsMemory<Scalar>> memory_;
+  Diagonal<Scalar> diagonal_;
   Matrix<Scalar> products_;
   Matrix<Scalar> gram_;
   Scalar scale_ = 1;

@@ -17,7 +17,7 @@ class Polish : public Descent<Scalar> {
     // While H is still growing, the predicted gain is too small.
     const bool gain = -this->slope_ > this->merit_noise() &&
                       (-this->slope_ > negligible_gain() || subproblem_.hessian.growing());
-    if (unbalanced()) return ++polish_.balancing > 60;
+    if (unbalanced()) return !gain && ++polish_.balancing > 60;
     return !gain || ++polish_.steps > 30;
   }
 
@@ -34,7 +34,7 @@ class Polish : public Descent<Scalar> {
     Scalar first_objective = 0;
     Scalar first_slope = 0;
     int steps = 0;       ///< taken for a gain, from points that passed
-    int balancing = 0;   ///< taken for an unbalanced variable
+    int balancing = 0;   ///< taken without a gain, for an unbalanced variable
     int idle_steps = 0;  ///< in a row, with a negligible gain
     bool finished = false;
   };
@@ -64,6 +64,7 @@ class Polish : public Descent<Scalar> {
   /// The largest term that each entry of the Lagrangian's gradient has had.
   void note_forces() {
     forces_ = forces_.cwiseMax(at_.gradient.cwiseAbs());
+    if (subproblem_.forced()) return;
     for (Index i = 0; i < model_->finite_rows(); ++i) {
       forces_ = forces_.cwiseMax((at_.multipliers[i] * at_.gradients.col(i)).cwiseAbs());
     }
@@ -75,6 +76,14 @@ class Polish : public Descent<Scalar> {
     }
   }
 
+  /// A variable of very small scale passes the stopping test before it has moved: its entry of the
+  /// Lagrangian's gradient is small beside the others, but not beside its own terms.
+  [[nodiscard]] bool unbalanced() const {
+    const Scalar negligible = 1024 * epsilon<Scalar> * max_norm(forces_);
+    return polish_.balancing <= 60 &&
+           (subproblem_.total_pull.array().abs() > forces_.array() / 256 + negligible).any();
+  }
+
   State polish_;
 
  private:
@@ -83,14 +92,6 @@ class Polish : public Descent<Scalar> {
         std::max(std::abs(polish_.first_objective), epsilon<Scalar> * polish_.first_slope);
     const Scalar unit = std::min({Scalar(1), polish_.first_slope, seen});
     return tolerance_ / 256 * std::max(std::abs(at_.objective), unit);
-  }
-
-  /// A variable of very small scale passes the stopping test before it has moved: its entry of the
-  /// Lagrangian's gradient is small beside the others, but not beside its own terms.
-  [[nodiscard]] bool unbalanced() const {
-    const Scalar negligible = 1024 * epsilon<Scalar> * max_norm(forces_);
-    return !subproblem_.hessian.limited() && polish_.balancing <= 60 &&
-           (subproblem_.total_pull.array().abs() > forces_.array() / 256 + negligible).any();
   }
 
   Vector<Scalar> forces_ = Vector<Scalar>::Zero(model_->variables());

@@ -152,7 +152,7 @@ class WorkingSetSteps : public Polish<Number> {
   /// After a line search has failed.
   Status recover() {
     if (this->budget().exhausted()) return Status::running;
-    if (!polish_.finished && this->certify().within(tolerance_)) {
+    if (!polish_.finished && this->certify().within(tolerance_) && !this->unbalanced()) {
       polish_.finished = true;
       return Status::running;
     }

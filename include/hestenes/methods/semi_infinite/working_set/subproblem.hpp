@@ -57,6 +57,9 @@ class Subproblem {
     }
   }
 
+  /// True if variables were sent to a bound for this step. The multipliers then say little.
+  [[nodiscard]] bool forced() const { return max_norm(held_.shift) > 0; }
+
   /// Zeroes the entries of held variables.
   void mask(Vector<Scalar>& values) const {
     if (held_.used()) values.array() *= held_.free.array();
@@ -202,7 +205,7 @@ class Subproblem {
       }
     }
     total_pull = pull;
-    mask(total_pull);
+    held_.absorb(at.x, total_pull);
     for (Index i = 0; i < cuts.size(); ++i) total_pull += cuts.multipliers[i] * cuts.normals.col(i);
     for (Index j = 0, i = rows; j < pull.size() && !hessian.limited(); ++j) {
       if (!bounded(j)) continue;
