@@ -9,7 +9,8 @@
 #include "hestenes/primal/adam.hpp"
 #include "hestenes/sets/ball.hpp"
 #include "hestenes/sets/simplex.hpp"
-#include "multipliers/formulas.hpp"
+#include "support/pitfalls.hpp"
+#include "support/repeated.hpp"
 #include "support/allocations.hpp"
 #include "support/catch.hpp"
 
@@ -68,35 +69,22 @@ TEST_CASE("Sets other than boxes are honoured") {
 }
 
 TEST_CASE("Warm starts help, and nothing stale survives a run") {
-  double first_state = 3;
-  WithJacobian problem(3, {up_to(1)}, [&](auto* u, auto* c) {
-    c[0] = first_state + u[0] + u[1] + u[2];
-    return square(first_state + u[0]) + square(first_state + u[0] + u[1]) + square(c[0]) +
-           square(u[0]) + square(u[1]) + square(u[2]);
-  });
-  problem.within(vector({-1, -1, -1}), vector({1, 1, 1}));
+  double origin = 3;
+  auto problem = steering(origin);
   Solver<WithJacobian&, MethodOfMultipliers<>> solver(problem);
-  const Eigen::Vector3d origin(0, 0, 0);
-  const auto cold = solver.solve(origin);
-  CHECK(distance(cold.x, {-1, -1, -0.5}) < 1e-5);
-  CHECK(solver.solve(cold).iterations == 0);
+  check_resolves(solver, [&](double next) { origin = next; });
+  const Eigen::VectorXd start = Eigen::VectorXd::Zero(3);
+  const auto earlier = solver.solve(start);
+  origin = 3.01;
+  const Count warm = solver.solve(earlier).evaluations;
+  CHECK(warm < solver.solve(start).evaluations);
+  origin = 10;
+  CHECK(distance(solver.solve(start).x, {-1, -1, -1}) == 0);
+  CHECK(rejects([&] { solver.solve({start, vector({-1})}); }, "start multipliers[0]"));
+}
 
-  first_state = 3.01;
-  const Count warm = solver.solve(cold).evaluations;
-  CHECK(distance(solver.result().x, {-1, -1, -0.505}) < 1e-5);
-  CHECK(warm < solver.solve(origin).evaluations);
-
-  first_state = 10;
-  const auto failed = solver.solve(origin);
-  CHECK(failed.status == Status::infeasible);
-  CHECK(distance(failed.x, {-1, -1, -1}) == 0);
-  first_state = std::nan("");
-  CHECK(solver.solve(origin).status == Status::evaluation_error);
-  first_state = 3;
-  CHECK(solver.solve(origin).x == cold.x);
-  CHECK(solver.result().evaluations == cold.evaluations);
-  CHECK(std::abs(solver.solve(failed).objective - 7.5) < 1e-5);
-  CHECK(solver.result().solved());
+TEST_CASE("Classical solvers in threads give the bits of serial runs") {
+  check_threads([](double k) { return solve(pulled_to(k), vector({0, 0}), MethodOfMultipliers()); });
 }
 
 TEMPLATE_TEST_CASE("Every budget ends with a point and its own values", "", WithJacobian,

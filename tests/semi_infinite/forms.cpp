@@ -129,11 +129,12 @@ struct Wide {
 
   VectorXd weights;
   VectorXd target;
+  double reach = 0.5;
 
   [[nodiscard]] hs::Index variables() const { return target.size(); }
   static hs::Index rows() { return 0; }
   static void row_bounds(VectorXd& /*lower*/, VectorXd& /*upper*/) {}
-  static auto set() { return hs::Box(-0.5, 0.5); }
+  [[nodiscard]] auto set() const { return hs::Box(-reach, reach); }
 
   double evaluate(const VectorXd& x, VectorXd& /*rows*/) const {
     return weights.dot((x - target).cwiseAbs2()) / 2;
@@ -174,6 +175,20 @@ TEST_CASE("Many variables and bounds run in limited memory, with derivatives by 
   check(family.concave().attach_to(wide), hs::Evidence::concavity);
   const auto along_x = [](const VectorXd& x, VectorXd& w) { w = x / std::max(x.norm(), 1e-300); };
   check(family.maximized_by(along_x).attach_to(wide), hs::Evidence::exact_maximizer);
+}
+
+TEST_CASE("Limited memory finds variables whose units lie far apart") {
+  constexpr hs::Index size = 40;
+  support::Random random(8);
+  const VectorXd units = Eigen::Vector2d(1, GENERATE(1e-8, 1e8)).replicate(size / 2, 1);
+  const VectorXd target = random.normal_vector(size).cwiseProduct(units);
+  const Wide wide{random.uniform_vector(size, 1, 10).cwiseQuotient(units.cwiseAbs2()), target,
+                  hs::infinity};
+  const auto family = hs::for_all(size, hs::Ball(1.0), Support{1e10});
+  const auto result = hs::solve(family.concave().attach_to(wide), VectorXd::Zero(size),
+                                hs::WorkingSetBarrier({.memory = 10}));
+  CHECK(result.solved());
+  CHECK(hs::max_norm((result.x - target).cwiseQuotient(units)) < 1e-3);
 }
 
 }  // namespace form_tests
