@@ -34,8 +34,11 @@ struct AnyMap {
     return changed;
   }
 
+  [[nodiscard]] Index dimension() const { return size; }
+
   std::function<void(View<double>, double)> prox;
   std::function<double(View<double>)> value;
+  Index size = hestenes::dynamic;
 };
 
 /// A user's own smooth problem without rows, within a box.

@@ -68,6 +68,12 @@ void add_verdicts(List<P>& list) {
   };
   list.fails("a falling objective without a feasible point", other, P(2, {up_to(0)}, falling),
              {1, 0}, Status::infeasible);
+  const auto slot = [](auto* x, auto* c) {
+    c[0] = c[1] = x[0];
+    return -x[1];
+  };
+  list.fails("a falling objective between two half-planes", convex_quadratic,
+             P(2, {up_to(0), from(1)}, slot), {0, 0}, Status::infeasible);
   const auto quartic = [](auto* x, auto* c) {
     c[0] = c[1] = x[0];
     return square(x[1]) - square(square(x[0]));

@@ -19,6 +19,7 @@ class RowsStepper {
         minimizer_(at_.x.size()),
         splitting_(at_.constraints.size(), options),
         x_(at_.x),
+        first_gradient_(at_.x),
         weights_(at_.constraints),
         forces_(weights_) {}
 
@@ -26,7 +27,7 @@ class RowsStepper {
     evaluator().begin(from, at_.x, at_.estimate);
     function_.forget();
     tolerance_ = tolerance;
-    steps_ = 0;
+    steps_ = unsettled_ = 0;
     penalty_ = 0;
     at_.objective = infinite<Scalar>;
     if (!function_.visit(at_.x)) return Status::evaluation_error;
@@ -35,6 +36,8 @@ class RowsStepper {
     function_.measure_rows(weights_);
     weights_ = (weights_.array() > 0).select(weights_.cwiseInverse(), Scalar(1));
     size_ = std::max(Scalar(1), max_norm(at_.x));
+    forces_.setZero();
+    function_.multiply(true, forces_, first_gradient_);
     splitting_.restart(function_.objective_norm() / size_);
     splitting_.point = weights_.cwiseProduct(at_.constraints) +
                        at_.estimate.cwiseQuotient(splitting_.penalty() * weights_);
@@ -70,6 +73,16 @@ class RowsStepper {
     return max_norm(x_) > Scalar(1e18) * size_ ? Status::diverged : Status::running;
   }
 
+  /// A variable in tiny units passes the stopping test before it is in place: its entry of the
+  /// Lagrangian's gradient is small beside the others, but not beside its first value.
+  bool settled() {
+    if (steps_ == 0 || ++unsettled_ > 100 || !function_.visit(at_.x)) return true;
+    function_.multiply(true, at_.estimate, x_);
+    const auto first = first_gradient_.array().abs();
+    const auto reduced = minimizer_.at().reduced.array();
+    return (first == 0 || reduced == 0 || x_.array().abs() <= 10 * tolerance_ * first).all();
+  }
+
   [[nodiscard]] Iterate<Scalar> iterate() const { return Function::iterate(at_); }
   Residuals<Scalar> check() { return function_.certify(at_, tolerance_); }
   [[nodiscard]] Splitting<Scalar>& splitting() { return splitting_; }
@@ -84,12 +97,14 @@ class RowsStepper {
   Minimizer<Scalar> minimizer_;
   Splitting<Scalar> splitting_;
   Vector<Scalar> x_;
+  Vector<Scalar> first_gradient_;  ///< of f
   RowsOf<Held> weights_;  ///< e
   RowsOf<Held> forces_;
   Scalar tolerance_ = 0;
   Scalar penalty_ = 0;
   Scalar size_ = 1;
   Count steps_ = 0;
+  int unsettled_ = 0;
 };
 
 }  // namespace hestenes::detail

@@ -21,7 +21,8 @@ class Sharded {
 
   Sharded(std::vector<F> shards, G joint) : shards_(std::move(shards)), joint_(std::move(joint)) {
     require(!shards_.empty(), "at least 1 shard is needed");
-    size_ = term_size(shards_[0]) != dynamic ? term_size(shards_[0]) : term_size(joint_);
+    size_ = term_size(joint_);
+    for (const F& shard : shards_) size_ = size_ != dynamic ? size_ : term_size(shard);
     require(size_ != dynamic, "neither the shards nor the joint term has a size");
     require_sizes();
   }

@@ -178,7 +178,11 @@ class ShardedStepper {
     }
     // Forces that cancel leave rounding error, so very large ones widen the tolerance a little.
     const Scalar scale = std::max({unit_, force, Scalar(1e-3) * max_norm(shard.force)});
-    if (!shard.test(scale, tolerance_, force < 1)) return false;
+    if (!shard.test(scale, tolerance_, force < 1)) {
+      if (shares || !solves) return false;
+      // The common point may lie outside a domain that the shard's own point respects.
+      shard.tally = {.objective = infinity, .stationarity = infinity, .distance = infinity, .yielding = 1};
+    }
     if constexpr (shares) shard.tally.stationarity *= shard.tally.stationarity;
     return true;
   }

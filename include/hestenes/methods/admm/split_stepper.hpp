@@ -9,8 +9,10 @@ namespace hestenes::detail {
 
 /// Two-block ADMM. Its stopping test asks the terms themselves, and no residual of the iteration:
 ///
-///   feasibility   max |Ax + Bz − c|ᵢ / max(min(1, largest entry in row i), |cᵢ|)
+///   feasibility   max |Ax + Bz − c|ᵢ / max(min(1, max(rᵢ, |Bz|ᵢ)), |cᵢ|)
 ///   stationarity  ‖x − prox_{f/s}(x − Aᵀy/s)‖∞,  s = max(min(1, slope), ‖Aᵀy‖∞),  and so for z
+///
+/// rᵢ is the largest entry in row i of A or that of B, whichever is smaller and not 0.
 template <class Held>
 class SplitStepper {
  public:
@@ -144,17 +146,17 @@ class SplitStepper {
   }
 
   void measure_rows() {
-    units_.setZero();
+    units_.setOnes();
     const auto measure = [&](auto& side) {
-      side.largest = 0;
+      work_.setZero();
       side.map.visit([&](Index i, Index /*j*/, Scalar value) {
-        units_[i] = std::max(units_[i], std::abs(value));
-        side.largest = std::max(side.largest, std::abs(value));
+        work_[i] = std::max(work_[i], std::abs(value));
       });
+      side.largest = max_norm(work_);
+      units_ = (work_.array() > 0).select(units_.cwiseMin(work_), units_);
     };
     measure(first_);
     measure(second_);
-    units_ = (units_.array() > 0).select(units_.cwiseMin(1), Scalar(1));
     units_ = units_.cwiseMax(problem_->offset().cwiseAbs());
   }
 
@@ -177,7 +179,8 @@ class SplitStepper {
   }
 
   [[nodiscard]] Scalar feasibility() const {
-    return max_norm(splitting_.residual.cwiseQuotient(units_));
+    const auto sizes = splitting_.offered.cwiseAbs().cwiseMin(Scalar(1));
+    return max_norm(splitting_.residual.cwiseQuotient(units_.cwiseMax(sizes)));
   }
 
   /// x runs a step ahead of z, so the evidence is the z that fits x, where B can give that.
@@ -186,10 +189,13 @@ class SplitStepper {
     second_.force = second_.point - splitting_.residual / second_.map.scale();
     second_.next = second_.force;
     second_.block.confine(second_.next);
-    const Scalar noise = 1000 * epsilon<Scalar> * max_norm(second_.next);
     const Scalar objective =
         first_.block.value(first_.point, budget_) + second_.block.value(second_.next, budget_);
-    const bool feasible = max_norm(second_.next - second_.force) <= noise;
+    // So far out, a small gap may be rounding or infeasibility, unless a feasible point is known.
+    const auto gaps = (second_.next - second_.force).array().abs();
+    const bool feasible = best_.residuals.feasibility <= tolerance_
+                              ? max_norm(gaps) <= std::sqrt(tolerance_) * max_norm(second_.next)
+                              : (gaps <= 1000 * epsilon<Scalar> * second_.next.array().abs()).all();
     return feasible && objective < -Scalar(1e6) * size_ ? Status::unbounded : Status::diverged;
   }
 
