@@ -40,19 +40,16 @@ function(hestenes_add_example target)
   hestenes_register(${target} examples "${arg_LAUNCHER}")
 endfunction()
 
-# A program that `./dev bench` runs, with the flags of all published figures. Google Benchmark
-# supplies main() unless the sources do.
+# A program that `./dev bench` runs, and whose results it reads from results/<target>.json. Google
+# Benchmark supplies main() unless the sources do.
 function(hestenes_add_benchmark target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LAUNCHER")
-  hestenes_add_program(${target} SOURCES ${arg_SOURCES}
-    LIBRARIES ${arg_LIBRARIES} benchmark::benchmark_main)
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/bench ${PROJECT_SOURCE_DIR}/tests)
-  target_compile_definitions(${target} PRIVATE NDEBUG ARMA_NO_DEBUG)
-  if(NOT MSVC)
-    target_compile_options(${target} PRIVATE -O3 -march=native -fno-math-errno)
-  endif()
+  hestenes_add_program(${target} SOURCES ${arg_SOURCES} LIBRARIES ${arg_LIBRARIES} bench_harness)
   hestenes_register(${target} benchmarks "${arg_LAUNCHER}")
-  set_tests_properties(${target} PROPERTIES TIMEOUT 3600 RUN_SERIAL ON)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/results)
+  set(environment BENCHMARK_OUT=${PROJECT_BINARY_DIR}/results/${target}.json
+    OMP_NUM_THREADS=1 MKL_NUM_THREADS=1)
+  set_tests_properties(${target} PROPERTIES TIMEOUT 900 RUN_SERIAL ON ENVIRONMENT "${environment}")
 endfunction()
 
 # Adds each folder below the current one that has its own CMakeLists.txt.

@@ -1,12 +1,11 @@
 // One sharded logistic regression on one rank, on threads and on all ranks:  mpirun -n 2
 // bench_consensus
 
-#include <benchmark/benchmark.h>
-
 #include <chrono>
 #include <hestenes/interop/mpi.hpp>
 #include <hestenes/methods/admm/admm.hpp>
 
+#include "harness/measure.hpp"
 #include "support/logistic.hpp"
 
 namespace {
@@ -77,24 +76,16 @@ int main(int argc, char** argv) {
   }
   if (rank > 0) return 0;
 
-  bool right = true;
-  const std::array<const char*, 3> names{"one_rank", "threads", "all_ranks"};
-  for (std::size_t k = 0; k < names.size(); ++k) {
-    const Timing& timing = timings[k];
-    const double error = error_of(whole, timing.result.x);
-    right = right && timing.result.solved() && error <= 1e-6;
-    const auto report = [&, error](benchmark::State& state) {
-      while (state.KeepRunning()) state.SetIterationTime(timing.seconds);
-      state.counters["steps"] = static_cast<double>(timing.result.iterations);
-      state.counters["error"] = error;
-      state.counters["speed-up"] = timings[0].seconds / timing.seconds;
-    };
-    benchmark::RegisterBenchmark(names[k], report)
-        ->UseManualTime()
-        ->Iterations(1)
-        ->Unit(benchmark::kMillisecond);
-  }
+  const auto add = [&](const std::string& solver, const std::string& setting,
+                       const Timing& timing) {
+    bench::add("consensus", solver, setting, [&](bench::State& state) {
+      if (!(error_of(whole, timing.result.x) <= bench::fine)) return state.SkipWithError("wrong");
+      bench::report(state, {timing.seconds});
+    });
+  };
+  add("one rank", "", timings[0]);
+  add(bench::ours, std::to_string(ranks) + " threads, double", timings[1]);
+  add(bench::ours, std::to_string(ranks) + " ranks, double", timings[2]);
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
-  return right ? 0 : 1;
 }

@@ -8,7 +8,7 @@ find_path(ARMADILLO_INCLUDE_DIR armadillo)
 if(ENSMALLEN_INCLUDE_DIR AND ARMADILLO_INCLUDE_DIR)
   target_include_directories(bench_first_order_adam SYSTEM PRIVATE
     ${ENSMALLEN_INCLUDE_DIR} ${ARMADILLO_INCLUDE_DIR})
-  target_compile_definitions(bench_first_order_adam PRIVATE HESTENES_HAS_ENSMALLEN
+  target_compile_definitions(bench_first_order_adam PRIVATE HESTENES_HAS_ENSMALLEN ARMA_NO_DEBUG
     ARMA_DONT_USE_WRAPPER ARMA_DONT_USE_BLAS ARMA_DONT_USE_LAPACK ARMA_DONT_USE_OPENMP)
 endif()
 

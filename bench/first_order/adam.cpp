@@ -7,6 +7,9 @@
 #ifdef HESTENES_HAS_ENSMALLEN
 #include <ensmallen.hpp>
 #endif
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 namespace {
 
@@ -14,8 +17,9 @@ using bench::Index;
 using hestenes::Vector;
 
 template <class Scalar>
-void adam(benchmark::State& state, Index size) {
-  const Index steps = bench::batch_steps(size);
+void adam(benchmark::State& state, bench::Size sized) {
+  const Index size = sized.variables;
+  const Index steps = sized.steps;
   const Vector<Scalar> gradient = bench::targets<Scalar>(size);
   const auto repeated = [steps](auto step) {
     return [steps, step] {
@@ -52,10 +56,9 @@ void adam(benchmark::State& state, Index size) {
     }
   };
   std::vector<bench::Runner> runners{
-      {"hestenes", repeated([&] { ours.step(x, gradient); })},
-      {"hand", repeated([&] { hand.move(hand_x.data(), gradient.data()); })},
-      size > 1'000'000 ? bench::Runner{"limit", repeated(traffic)}
-                       : bench::Runner{"limit", repeated(root_and_division)}};
+      {"hand loop", repeated([&] { hand.move(hand_x.data(), gradient.data()); })},
+      size > 1'000'000 ? bench::Runner{"hardware limit", repeated(traffic)}
+                       : bench::Runner{"hardware limit", repeated(root_and_division)}};
 
 #ifdef HESTENES_HAS_ENSMALLEN
   using Peer = arma::Mat<Scalar>;
@@ -67,7 +70,7 @@ void adam(benchmark::State& state, Index size) {
   runners.push_back({"ensmallen", repeated([&] { peer.Update(peer_x, 1e-3, peer_gradient); })});
 #endif
 
-  bench::race(state, steps, runners);
+  bench::race(state, sized.rounds, steps, repeated([&] { ours.step(x, gradient); }), runners);
   if (!x.isApprox(hand_x, Scalar(1e-3))) state.SkipWithError("the hand-written loop disagrees");
 #ifdef HESTENES_HAS_ENSMALLEN
   if (!x.isApprox(Eigen::Map<Vector<Scalar>>(peer_x.memptr(), size), Scalar(1e-3))) {
@@ -77,8 +80,14 @@ void adam(benchmark::State& state, Index size) {
 }
 
 [[maybe_unused]] const bool registered = [] {
-  bench::register_sizes("adam/float", adam<float>);
-  bench::register_sizes("adam/double", adam<double>);
+#ifdef _OPENMP
+  omp_set_num_threads(omp_get_num_procs());
+  bench::add_sizes("Adam on all cores", "alone, float", adam<float>, 1'000'000);
+  bench::add_sizes("Adam on all cores", "alone, double", adam<double>, 1'000'000);
+#else
+  bench::add_sizes("Adam", "alone, float", adam<float>);
+  bench::add_sizes("Adam", "alone, double", adam<double>);
+#endif
   return true;
 }();
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "race.hpp"
+#include "sizes.hpp"
 
 namespace bench {
 

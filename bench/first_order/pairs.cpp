@@ -154,7 +154,9 @@ class ByHand {
 
 template <class Scalar, class Optimizer, class Updater>
 void add(const std::string& name, Optimizer optimizer, Updater updater) {
-  bench::register_sizes(name, [=](benchmark::State& state, Index size) {
+  const std::string setting = std::string("struct, ") + bench::scalar_name<Scalar>;
+  bench::add_sizes(name, setting, [=](benchmark::State& state, bench::Size sized) {
+    const Index size = sized.variables;
     const Shifted<Scalar> problem{bench::targets<Scalar>(size)};
     const hs::Vector<Scalar> start = hs::Vector<Scalar>::Zero(size);
     const hs::PrimalDual method(optimizer, updater);
@@ -162,14 +164,14 @@ void add(const std::string& name, Optimizer optimizer, Updater updater) {
         problem, method, {.tolerance = 1e-30, .max_iterations = 1'000'000'000});
     solver.start(start);
     ByHand<Scalar, Optimizer, Updater> hand(problem, start);
-    const Index steps = bench::batch_steps(size);
+    const Index steps = sized.steps;
     const auto ours = [&] {
       for (Index k = 0; k < steps; ++k) solver.step();
     };
     const auto theirs = [&] {
       for (Index k = 0; k < steps; ++k) hand.step();
     };
-    bench::race(state, steps, {{"hestenes", ours}, {"hand", theirs}});
+    bench::race(state, sized.rounds, steps, ours, {{"hand loop", theirs}});
     if (solver.status() != hs::Status::running) state.SkipWithError("the run ended early");
     const Scalar travelled = std::max(hand.x.norm(), Scalar(primal_step) * problem.target.norm());
     if (!((solver.progress().x - hand.x).norm() <= travelled / 50)) {
@@ -180,22 +182,23 @@ void add(const std::string& name, Optimizer optimizer, Updater updater) {
 
 template <class Scalar, class Optimizer>
 void add_updaters(const std::string& name, Optimizer optimizer) {
-  add<Scalar>(name + "/ascent", optimizer, hs::GradientAscent({.step = dual_step}));
-  add<Scalar>(name + "/optimistic", optimizer, hs::OptimisticAscent({.step = dual_step}));
-  add<Scalar>(name + "/augmented", optimizer, hs::AugmentedLagrangian({.step = dual_step}));
-  add<Scalar>(name + "/barrier", optimizer, hs::DynamicBarrier());
+  add<Scalar>(name + " + GradientAscent", optimizer, hs::GradientAscent({.step = dual_step}));
+  add<Scalar>(name + " + OptimisticAscent", optimizer, hs::OptimisticAscent({.step = dual_step}));
+  add<Scalar>(name + " + AugmentedLagrangian", optimizer,
+              hs::AugmentedLagrangian({.step = dual_step}));
+  add<Scalar>(name + " + DynamicBarrier", optimizer, hs::DynamicBarrier());
 }
 
 template <class Scalar>
-void add_optimizers(const std::string& name) {
-  add_updaters<Scalar>(name + "/descent", hs::GradientDescent({.step = primal_step}));
-  add_updaters<Scalar>(name + "/momentum", hs::Momentum({.step = primal_step}));
-  add_updaters<Scalar>(name + "/adam", hs::Adam({.step = primal_step}));
+void add_optimizers() {
+  add_updaters<Scalar>("GradientDescent", hs::GradientDescent({.step = primal_step}));
+  add_updaters<Scalar>("Momentum", hs::Momentum({.step = primal_step}));
+  add_updaters<Scalar>("Adam", hs::Adam({.step = primal_step}));
 }
 
 [[maybe_unused]] const bool registered = [] {
-  add_optimizers<float>("float");
-  add_optimizers<double>("double");
+  add_optimizers<float>();
+  add_optimizers<double>();
   return true;
 }();
 

@@ -20,6 +20,7 @@ constexpr Index inputs = 100;
 constexpr Index hidden = 64;
 constexpr Index batch = 128;
 constexpr Index batches = 64;
+constexpr int rounds = 30;
 
 /// One column a sample. The odd ones form the second group.
 struct Data {
@@ -145,42 +146,46 @@ void training(benchmark::State& state) {
   const Data data;
   WithTrainer ours(data);
   ByHand hand(data);
-  bench::race(state, batches,
-              {{"hestenes", [&] { ours.epoch(); }}, {"hand", [&] { hand.epoch(); }}});
-  state.counters["multiplier"] = hand.multiplier;
+  bench::race(state, rounds, batches, [&] { ours.epoch(); },
+              {{"hand loop", [&] { hand.epoch(); }}});
   if (!ours.values.first.isApprox(hand.values.first, 1e-3F)) state.SkipWithError("the runs differ");
 }
 
-BENCHMARK(training)->Iterations(30);
-
-void tracing(benchmark::State& state) {
+void tracing(benchmark::State& state, auto observer) {
   const Data data;
   WithTrainer ours(data);
-  hs::Trace trace;
-  std::ostringstream text;
-  hs::CsvTrace csv(text);
-  bench::race(state, batches,
-              {{"untraced", [&] { ours.epoch(); }},
-               {"trace", [&] { ours.epoch(trace); }},
-               {"csv", [&] { ours.epoch(csv); }}});
+  bench::race(state, rounds, batches, [&] { ours.epoch(observer); },
+              {{"no trace", [&] { ours.epoch(); }}});
 }
 
-BENCHMARK(tracing)->Iterations(30);
-
 /// 16 rows a step, drawn from few or many.
-void sampled_rows(benchmark::State& state) {
-  const Index rows = state.range(0);
+void sampled_rows(benchmark::State& state, Index rows) {
   hs::DualState dual(hs::OptimisticAscent({.step = 0.01}),
                      Eigen::VectorXf::Constant(rows, -hs::infinite<float>),
                      Eigen::VectorXf::Zero(rows));
   support::Random random(2);
   std::array<hs::Observation<float>, 16> sample{};
-  for ([[maybe_unused]] auto step : state) {
+  const auto step = [&] {
     for (auto& each : sample) each = {random.index(rows), 1};
     benchmark::DoNotOptimize(dual.update(sample).data());
-  }
+  };
+  bench::report(state, {bench::measure(step).seconds});
 }
 
-BENCHMARK(sampled_rows)->Arg(1000)->Arg(1'000'000)->Arg(10'000'000)->Iterations(100'000);
+[[maybe_unused]] const bool registered = [] {
+  using bench::add, bench::ours, bench::State;
+  add("training step", ours, "Trainer, float", training);
+  add("traced training step", ours, "Trace, float",
+      [](State& state) { tracing(state, hs::Trace()); });
+  add("traced training step", ours, "CsvTrace, float", [](State& state) {
+    std::ostringstream text;
+    tracing(state, hs::CsvTrace(text));
+  });
+  for (const Index rows : {1000, 1'000'000, 10'000'000}) {
+    add("dual step on 16 of " + std::to_string(rows) + " rows", ours, "DualState, float",
+        [=](State& state) { sampled_rows(state, rows); });
+  }
+  return true;
+}();
 
 }  // namespace

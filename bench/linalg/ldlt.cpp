@@ -1,11 +1,10 @@
 #include "hestenes/linalg/ldlt.hpp"
 
-#include <benchmark/benchmark.h>
-
 #include <Eigen/SparseCholesky>
 #include <functional>
 #include <string>
 
+#include "harness/measure.hpp"
 #include "hestenes/core/reduce.hpp"
 #include "linalg/saddle_matrices.hpp"
 
@@ -32,42 +31,35 @@ struct Simplicial {
   Eigen::SimplicialLDLT<Lower> ldlt;
 };
 
-enum class Stage { analyze, factor, solve };
-
 template <class Solver>
-void time_stage(benchmark::State& state, const Lower& lower, Stage stage) {
-  if (stage == Stage::analyze) {
-    for ([[maybe_unused]] auto _ : state) Solver().analyze(lower);
-    return;
-  }
+void time_analysis(bench::State& state, const Lower& lower) {
+  bench::report(state, bench::measure([&] { Solver().analyze(lower); }));
+}
+
+/// One factorisation and three solves, as in a Newton step with refinement.
+template <class Solver>
+void time_step(bench::State& state, const Lower& lower) {
   const Eigen::VectorXd expected = Eigen::VectorXd::LinSpaced(lower.rows(), -1, 1);
   const Eigen::VectorXd right_side = lower.selfadjointView<Eigen::Lower>() * expected;
-  Eigen::VectorXd x = expected;
+  Eigen::VectorXd x = Eigen::VectorXd::Zero(lower.rows());
   Solver solver;
   solver.analyze(lower);
-  if (stage == Stage::solve) solver.factor(lower);
-  for ([[maybe_unused]] auto _ : state) {
-    stage == Stage::factor ? solver.factor(lower) : solver.solve(right_side, x);
-    benchmark::ClobberMemory();
-  }
-  solver.solve(right_side, x);
-  if (!hs::all_finite(x) || hs::max_norm(x - expected) > 1e-9)
-    state.SkipWithError("wrong solution");
+  const bench::Cost cost = bench::measure([&] {
+    solver.factor(lower);
+    for (int k = 0; k < 3; ++k) solver.solve(right_side, x);
+  });
+  if (!hs::all_finite(x) || hs::max_norm(x - expected) > 1e-9) return state.SkipWithError("wrong");
+  bench::report(state, {cost.seconds});
 }
 
 void add(const std::string& name, const std::function<hs::testing::Saddle()>& make) {
-  for (const auto& [label, stage] : {std::pair{"/analyze", Stage::analyze},
-                                     {"/factor", Stage::factor},
-                                     {"/solve", Stage::solve}}) {
-    for (const auto& [solver, time] :
-         {std::pair{"/ours", &time_stage<Ours>}, {"/eigen", &time_stage<Simplicial>}}) {
-      const auto body = [make, time = time, stage = stage](benchmark::State& state) {
-        time(state, make().lower(), stage);
-      };
-      benchmark::RegisterBenchmark((name + label + solver).c_str(), body)
-          ->Unit(benchmark::kMicrosecond);
-    }
-  }
+  const auto on_matrix = [make](auto time) {
+    return [=](bench::State& state) { time(state, make().lower()); };
+  };
+  bench::add("analyse " + name, bench::ours, "Ldlt, double", on_matrix(time_analysis<Ours>));
+  bench::add("analyse " + name, "SimplicialLDLT", "", on_matrix(time_analysis<Simplicial>));
+  bench::add("factor " + name, bench::ours, "Ldlt, double", on_matrix(time_step<Ours>));
+  bench::add("factor " + name, "SimplicialLDLT", "", on_matrix(time_step<Simplicial>));
 }
 
 const bool registered = [] {

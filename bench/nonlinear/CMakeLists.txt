@@ -1,13 +1,6 @@
-# Each file registers its own benchmarks, so any subset links with main.cpp and harness.cpp.
-set(sources main.cpp harness.cpp derivatives.cpp small_struct.cpp small_builder.cpp sparse.cpp)
-set(peers)
-if(PKG_CONFIG_FOUND)
-  foreach(peer nlopt ipopt)
-    pkg_check_modules(${peer} QUIET IMPORTED_TARGET ${peer})
-    if(${peer}_FOUND)
-      list(APPEND sources ${peer}.cpp)
-      list(APPEND peers PkgConfig::${peer})
-    endif()
-  endforeach()
-endif()
-hestenes_add_benchmark(bench_nonlinear SOURCES ${sources} LIBRARIES ${peers})
+add_library(bench_kkt STATIC harness.cpp)
+target_link_libraries(bench_kkt PUBLIC bench_harness)
+
+hestenes_add_benchmark(bench_nonlinear SOURCES small.cpp sparse.cpp methods.cpp derivatives.cpp
+  LIBRARIES bench_kkt)
+hestenes_add_peers(bench_nonlinear nlopt ipopt)

@@ -1,16 +1,11 @@
 #include "nonlinear/harness.hpp"
 
 #include <Eigen/SparseCholesky>
-#include <fstream>
 #include <vector>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace nonlinear {
 
-double kkt_residual(const Snapshot& at) {
+double kkt_residual(const Snapshot& at, double near) {
   if (!at.x.allFinite() || !at.values.allFinite()) return infinity;
   struct Active {
     double above_lower, below_upper;
@@ -20,7 +15,7 @@ double kkt_residual(const Snapshot& at) {
   double worst = 0;
   const auto consider = [&](double value, double lower, double upper) {
     worst = std::max({worst, lower - value, value - upper});
-    if (value - lower > 1e-4 && upper - value > 1e-4) return false;
+    if (value - lower > near && upper - value > near) return false;
     active.push_back({value - lower, upper - value});
     return true;
   };
@@ -52,30 +47,6 @@ double kkt_residual(const Snapshot& at) {
     if (!equality) worst = std::max(worst, std::abs(fitted[k]) * std::min(1.0, std::abs(gap)));
   }
   return std::max(worst, hs::max_norm(residual));
-}
-
-double peak_memory(const std::function<void()>& call) {
-  const auto read = [](const std::string& field) {
-    std::ifstream status("/proc/self/status");
-    double kibibytes = 0;
-    for (std::string word; status >> word;) {
-      if (word == field) status >> kibibytes;
-    }
-    return kibibytes / 1024;
-  };
-#ifdef __GLIBC__
-  malloc_trim(0);
-#endif
-  std::ofstream("/proc/self/clear_refs") << "5";  // restarts the high-water mark
-  const double before = read("VmRSS:");
-  call();
-  return read("VmHWM:") - before;
-}
-
-void add_benchmark(const std::string& problem, const std::string& solver,
-                   std::function<void(benchmark::State&)> body) {
-  benchmark::RegisterBenchmark((problem + "/" + solver).c_str(), std::move(body))
-      ->Unit(benchmark::kMicrosecond);
 }
 
 }  // namespace nonlinear

@@ -147,48 +147,45 @@ class Adapter : public Ipopt::TNLP {
   bool differentiated_ = false;
 };
 
-/// "ipopt" has the defaults, "ipopt_tuned" faster linear algebra, and "ipopt_adaptive" that and
-/// the adaptive barrier.
+/// Beside the "defaults", "tuned" has faster linear algebra, and "adaptive" that and the adaptive
+/// barrier.
 Ipopt::SmartPtr<Ipopt::IpoptApplication> application(const std::string& variant) {
   Ipopt::SmartPtr<Ipopt::IpoptApplication> app = IpoptApplicationFactory();
   const auto options = app->Options();
   options->SetIntegerValue("print_level", 0);
   options->SetStringValue("sb", "yes");
-  if (variant != "ipopt") {
+  if (variant != "defaults") {
     options->SetIntegerValue("mumps_pivot_order", 0);
     options->SetIntegerValue("mumps_scaling", 0);
     options->SetIntegerValue("mumps_permuting_scaling", 0);
     options->SetIntegerValue("mumps_mem_percent", 50);
     options->SetStringValue("fast_step_computation", "yes");
   }
-  if (variant == "ipopt_adaptive") options->SetStringValue("mu_strategy", "adaptive");
+  if (variant == "adaptive") options->SetStringValue("mu_strategy", "adaptive");
   app->Initialize("");
   return app;
 }
 
 template <class P>
-void add_ipopt(const P& problem, const std::string& variant) {
-  add_benchmark(name_of(problem), variant, [=](benchmark::State& state) {
-    const Vector start = problem.start();
-    if (start.size() >= 1000) {
-      state.counters["MiB"] =
-          peak_memory([&] { application(variant)->OptimizeTNLP(new Adapter(problem)); });
-    }
-    const auto app = application(variant);
-    const Ipopt::SmartPtr<Adapter<P>> adapter = new Adapter(problem);
-    time_solves(
-        state, problem,
-        [&](double tolerance) { app->Options()->SetNumericValue("tol", tolerance); },
-        [&]() -> const Vector& {
+void add_ipopt(const P& problem, const std::string& variant, double accuracy = bench::fine) {
+  bench::add(
+      bench::workload(name_of(problem), accuracy), "Ipopt", variant, [=](bench::State& state) {
+        const Vector start = problem.start();
+        const auto app = application(variant);
+        const Ipopt::SmartPtr<Adapter<P>> adapter = new Adapter(problem);
+        const auto solve = [&] {
           adapter->x = start;
           app->OptimizeTNLP(adapter);
-          return adapter->x;
+        };
+        bench::report_loosest(state, accuracy, accuracy, [&](double tolerance) -> bench::Trial {
+          app->Options()->SetNumericValue("tol", tolerance);
+          return {bench::measure(solve), error_of(problem, adapter->x, accuracy)};
         });
-  });
+      });
 }
 
 void add_closed_loop(const std::string& variant) {
-  add_benchmark("unicycle_closed_loop", variant, [=](benchmark::State& state) {
+  bench::add("unicycle step", "Ipopt", variant, [=](bench::State& state) {
     const auto app = application(variant);
     const auto options = app->Options();
     for (const char* push :
@@ -214,12 +211,14 @@ void add_closed_loop(const std::string& variant) {
 }
 
 [[maybe_unused]] const bool registered = [] {
-  for_each_small_problem([](auto problem) { add_ipopt(problem, "ipopt_tuned"); });
-  for (const char* variant : {"ipopt", "ipopt_tuned", "ipopt_adaptive"}) {
-    for (const Index n : {1'000, 100'000}) add_ipopt(Lukvle1{n}, variant);
+  for (const char* variant : {"defaults", "tuned", "adaptive"}) {
+    add_ipopt(Hs100(), variant);
+    for (const Index n : {1'000, 10'000, 100'000}) add_ipopt(Lukvle1{n}, variant);
+    add_ipopt(Lukvle1{1000}, variant, bench::coarse);
     add_ipopt(Unicycle{}, variant);
     add_closed_loop(variant);
   }
+  add_ipopt(Lukvle1{1'000'000}, "tuned");
   return true;
 }();
 

@@ -24,7 +24,7 @@ struct Lukvle1 {
            v[0] * exp(v[0] - v[1]) - 8;
   }
 
-  [[nodiscard]] std::string name() const { return "lukvle1_" + std::to_string(n); }
+  [[nodiscard]] std::string name() const { return "LUKVLE1, n=" + std::to_string(n); }
   [[nodiscard]] Index variables() const { return n; }
   [[nodiscard]] Index rows() const { return n - 2; }
   static void row_bounds(Vector& lower, Vector& upper) { lower.setZero(), upper.setZero(); }

@@ -100,22 +100,27 @@ class Nlopt {
   Vector x_;
 };
 
+/// The fastest setting counts.
 template <class P>
-void add_nlopt(P problem, const std::string& name, nlopt_algorithm method, double feasibility) {
-  add_benchmark(P::name, name, [=](benchmark::State& state) {
-    std::optional<Nlopt<P>> solver;
-    time_solves(
-        state, problem, [&](double tolerance) { solver.emplace(method, tolerance, feasibility); },
-        [&]() -> const Vector& { return solver->solve(); });
-  });
+void add_nlopt(P problem, double accuracy) {
+  const auto add = [=](const std::string& solver, const std::string& setting,
+                       nlopt_algorithm method, double feasibility) {
+    bench::add(bench::workload(P::name, accuracy), solver, setting, [=](bench::State& state) {
+      bench::report_loosest(state, accuracy, accuracy, [&](double tolerance) -> bench::Trial {
+        Nlopt<P> peer(method, tolerance, feasibility * accuracy);
+        return {bench::measure([&] { peer.solve(); }), error_of(problem, peer.solve(), accuracy)};
+      });
+    });
+  };
+  add("SLSQP", "loose", NLOPT_LD_SLSQP, 0.1);
+  add("SLSQP", "tight", NLOPT_LD_SLSQP, 1e-4);
+  add("AUGLAG", "", NLOPT_AUGLAG, 1e-4);
 }
 
 [[maybe_unused]] const bool registered = [] {
-  for_each_small_problem([](auto problem) {
-    add_nlopt(problem, "slsqp_loose", NLOPT_LD_SLSQP, 1e-7);
-    add_nlopt(problem, "slsqp", NLOPT_LD_SLSQP, 1e-10);
-    add_nlopt(problem, "auglag", NLOPT_AUGLAG, 1e-10);
-  });
+  for_each_problem<HockSchittkowski>([](auto problem) { add_nlopt(problem, bench::fine); });
+  for_each_problem<Designs>([](auto problem) { add_nlopt(problem, bench::fine); });
+  for_each_problem<CoarseProblems>([](auto problem) { add_nlopt(problem, bench::coarse); });
   return true;
 }();
 

@@ -1,38 +1,47 @@
 #pragma once
 
-#include "hestenes/solve.hpp"
+#include "hestenes/driver/solver.hpp"
 #include "nonlinear/harness.hpp"
 
 namespace nonlinear {
 
-/// Registers `<form>_once`, which times `hs::solve` with all its set-up, and `<form>_reused`, which
-/// times cold solves on one `Solver`. `make(problem)` gives the problem in that form.
-template <class P, class Make>
-void add_ours(const P& problem, const std::string& form, Make make) {
-  add_benchmark(name_of(problem), form + "_once", [=](benchmark::State& state) {
-    const auto start = problem.start();
-    hs::Options options;
-    hs::Result<double> result;
-    const auto solve = [&]() -> const Vector& {
-      result = hs::solve(make(problem), start, options);
-      return result.x;
-    };
-    if (problem.variables() >= 1000) state.counters["MiB"] = peak_memory(solve);
-    time_solves(
-        state, problem, [&](double tolerance) { options.tolerance = tolerance; }, solve);
-    state.counters["steps"] = static_cast<double>(result.iterations);
-    state.counters["evaluations"] = static_cast<double>(result.evaluations);
-  });
-  add_benchmark(name_of(problem), form + "_reused", [=](benchmark::State& state) {
-    const auto start = problem.start();
-    auto model = make(problem);
-    hs::Solver<decltype(model)&, typename hs::DefaultMethod<decltype(model)>::type> solver(model);
-    time_solves(
-        state, problem, [&](double tolerance) { solver.options().tolerance = tolerance; },
-        [&]() -> const Vector& { return solver.solve(start).x; });
-  });
+inline constexpr auto as_struct = [](const auto& problem) { return problem; };
+
+/// Times `hs::solve` with all its set-up, and `make(problem)`, which gives the problem in one form.
+template <class P, class Make, class Method>
+void add_once(const P& problem, const std::string& form, Make make, Method method,
+              double accuracy = bench::fine) {
+  using Scalar = typename decltype(make(problem))::Scalar;
+  const std::string setting = form + ", " + bench::scalar_name<Scalar>;
+  bench::add(
+      bench::workload(name_of(problem), accuracy), bench::ours, setting, [=](bench::State& state) {
+        const auto start = problem.start().template cast<Scalar>().eval();
+        hs::Vector<Scalar> x;
+        bench::report_loosest(state, accuracy, accuracy, [&](double tolerance) -> bench::Trial {
+          return {bench::measure([&] {
+                    x = hs::solve(make(problem), start, method, {.tolerance = tolerance}).x;
+                  }),
+                  error_of(problem, x.template cast<double>(), accuracy)};
+        });
+      });
 }
 
-inline constexpr auto as_struct = [](const auto& problem) { return problem; };
+/// The default method once, and in cold solves on one `Solver`.
+template <class P, class Make>
+void add_ours(const P& problem, const std::string& form, Make make) {
+  using Model = decltype(make(problem));
+  using Method = typename hs::DefaultMethod<Model>::type;
+  add_once(problem, form, make, Method());
+  bench::add(name_of(problem), bench::ours, form + " reused, double", [=](bench::State& state) {
+    const auto start = problem.start();
+    Model model = make(problem);
+    hs::Solver<Model&, Method> solver(model);
+    bench::report_loosest(state, bench::fine, bench::fine, [&](double tolerance) -> bench::Trial {
+      solver.options().tolerance = tolerance;
+      return {{bench::measure([&] { solver.solve(start); }).seconds},
+              error_of(problem, solver.result().x)};
+    });
+  });
+}
 
 }  // namespace nonlinear

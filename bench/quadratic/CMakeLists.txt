@@ -1,4 +1,4 @@
-hestenes_add_benchmark(bench_quadratic SOURCES main.cpp hestenes.cpp)
+hestenes_add_benchmark(bench_quadratic SOURCES main.cpp in_double.cpp in_float.cpp)
 
 # Needs OSQP 1. No version is asked for, since its CMake package can report a wrong one.
 find_package(osqp QUIET CONFIG)

@@ -10,6 +10,8 @@ namespace bench {
 
 using Sparse = Eigen::SparseMatrix<double>;
 
+struct Lasso;
+
 /// minimise ½xᵀPx + qᵀx  subject to  l ≤ Ax ≤ u,  with all of P stored.
 struct Program {
   Sparse quadratic;
@@ -17,6 +19,7 @@ struct Program {
   Sparse matrix;
   Eigen::VectorXd lower;
   Eigen::VectorXd upper;
+  std::shared_ptr<const Lasso> lasso = nullptr;  ///< of which this is the dual
 };
 
 struct Answer {
@@ -37,13 +40,14 @@ class Session {
 struct Contender {
   std::string solver;
   std::string setting;
-  /// The loosest tolerance to try. It is tightened until the answer passes.
-  double tolerance;
+  /// The first tolerance to try, over the accuracy. It is tightened until the answer passes.
+  double looseness;
   /// May return null for a program that the setting does not suit.
   std::function<std::unique_ptr<Session>(const Program&)> open;
 };
 
-std::vector<Contender> hestenes_contenders();
+std::vector<Contender> double_contenders();
+std::vector<Contender> float_contenders();
 std::vector<Contender> osqp_contenders();
 std::vector<Contender> proxqp_contenders();
 

@@ -1,10 +1,5 @@
-// Times each solver and setting to a KKT error of 1e-6, and prints the fastest of each solver.
+// Times each solver and setting on each program, to one KKT error.
 
-#include <benchmark/benchmark.h>
-
-#include <cstdio>
-#include <ctime>
-#include <map>
 #include <set>
 
 #include "workloads.hpp"
@@ -13,157 +8,128 @@ namespace bench {
 namespace {
 
 struct Workload {
-  std::string name;
+  std::string family;
+  Index size;
   /// The first program is solved cold. If more follow, only they are timed.
-  std::function<std::vector<Program>()> programs;
+  std::function<std::vector<Program>(Index size)> programs;
+  double accuracy = fine;
+
+  [[nodiscard]] std::string name() const {
+    return workload(family + " " + std::to_string(size), accuracy);
+  }
 };
 
-std::vector<Program> closed_loop(bool condensed) {
-  const support::Masses masses;
+std::vector<Program> closed_loop(const support::Masses& masses, bool condensed, int steps) {
   support::Random random;
-  std::vector<Program> programs;
   VectorXd state = masses.first_state;
-  for (int step = 0; step <= 50; ++step) {
-    programs.push_back(control(masses, state, condensed));
-    const Answer answer = hestenes_contenders()[0].open(programs.back())->cold(1e-9);
+  std::vector programs{control(masses, state, condensed)};
+  for (int step = 0; step < steps; ++step) {
+    const Answer answer = double_contenders()[0].open(programs.back())->cold(1e-9);
     state = masses.drift * state + masses.control * answer.x.head(support::Masses::inputs);
     state.tail(6) += random.uniform_vector(6, -0.3, 0.3);
+    programs.push_back(control(masses, state, condensed));
   }
   return programs;
 }
 
-const Lasso& lasso() {
-  static const Lasso data(200, 1000, support::Random());
-  return data;
-}
-
 std::vector<Workload> workloads() {
   std::vector<Workload> all;
-  for (const bool condensed : {false, true}) {
-    const std::string name = condensed ? "mpc_condensed" : "mpc_sparse";
-    all.push_back({name + "_cold", [condensed] {
-                     const support::Masses masses;
-                     return std::vector{control(masses, masses.first_state, condensed)};
-                   }});
-    all.push_back({name + "_loop", [condensed] { return closed_loop(condensed); }});
-  }
-  all.push_back({"lasso", [] { return std::vector{lasso().dual()}; }});
-  const auto add = [&](const std::string& name, auto make, std::initializer_list<Index> sizes) {
-    for (const Index size : sizes) {
-      all.push_back({name + "_" + std::to_string(size),
-                     [=] { return std::vector{make(size, support::Random(size))}; }});
-    }
+  const auto add = [&](const std::string& family, auto programs,
+                       std::initializer_list<Index> sizes) {
+    for (const Index size : sizes) all.push_back({family, size, programs});
   };
-  add("random", random_program, {30, 100, 200});
-  add("portfolio", portfolio, {5, 10, 20});
-  add("svm", svm, {10, 20, 40});
-  add("huber", huber, {10, 20, 40});
+  const auto mpc = [](bool condensed, int steps) {
+    return [=](Index horizon) { return closed_loop(support::Masses(horizon), condensed, steps); };
+  };
+  const auto lasso = [](Index features) {
+    return std::vector{Lasso(features / 5, features, support::Random()).dual()};
+  };
+  const auto seeded = [](auto make) {
+    return [=](Index size) { return std::vector{make(size, support::Random(size))}; };
+  };
+  add("MPC cold, sparse, horizon", mpc(false, 0), {20, 200});
+  add("MPC cold, condensed, horizon", mpc(true, 0), {20});
+  add("MPC step, sparse, horizon", mpc(false, 50), {20});
+  add("MPC step, condensed, horizon", mpc(true, 50), {20});
+  add("lasso", lasso, {1000, 3000});
+  add("random QP", seeded(random_program), {30, 100, 200, 300});
+  add("portfolio", seeded(portfolio), {5, 10, 20, 50});
+  add("SVM", seeded(svm), {10, 20, 40, 100});
+  add("Huber", seeded(huber), {10, 20, 40, 100});
+  all.push_back({"MPC cold, sparse, horizon", 20, mpc(false, 0), coarse});
+  all.push_back({"lasso", 1000, lasso, coarse});
+  all.push_back({"portfolio", 10, seeded(portfolio), coarse});
   return all;
 }
 
-double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
-
-struct Trial {
-  double seconds = 0;
-  bool passed = true;
-};
-
 Trial attempt(const Contender& contender, const std::vector<Program>& programs, double tolerance) {
-  const auto session = contender.open(programs[0]);
-  Trial trial;
-  const double timed = std::max(1.0, static_cast<double>(programs.size() - 1));
-  for (std::size_t k = 0; k < programs.size() && trial.passed; ++k) {
-    const double began = cpu_seconds();
-    const Answer answer = k == 0 ? session->cold(tolerance) : session->again(programs[k]);
-    if (k > 0 || programs.size() == 1) trial.seconds += (cpu_seconds() - began) / timed;
-    trial.passed = kkt_error(programs[k], answer) <= 1e-6;
+  auto session = contender.open(programs[0]);
+  std::vector<Answer> answers(programs.size());
+  const auto cold = [&] { answers[0] = session->cold(tolerance); };
+  const auto restart = [&] {
+    session = contender.open(programs[0]);
+    cold();
+  };
+  const auto steps = [&] {
+    for (std::size_t k = 1; k < programs.size(); ++k) answers[k] = session->again(programs[k]);
+  };
+  const auto count = static_cast<double>(programs.size() - 1);
+  Trial trial{count == 0 ? measure(cold) : Cost{measure(steps, restart).seconds / count}, 0};
+  for (std::size_t k = 0; k < programs.size(); ++k) {
+    trial.error = std::max(trial.error, kkt_error(programs[k], answers[k]));
   }
   return trial;
 }
 
-/// The least time at the loosest tolerance that passes, or infinity.
-double best_time(const Contender& contender, const std::vector<Program>& programs) {
-  for (double tolerance = contender.tolerance; tolerance > 5e-10; tolerance /= 10) {
-    const double began = cpu_seconds();
-    const Trial trial = attempt(contender, programs, tolerance);
-    double least = trial.seconds;
-    for (int repeat = 0; trial.passed && repeat < 20 && cpu_seconds() < began + 0.15; ++repeat) {
-      const Trial next = attempt(contender, programs, tolerance);
-      if (next.passed) least = std::min(least, next.seconds);
-    }
-    if (trial.passed) return least;
-    if (cpu_seconds() > began + 1) break;
+/// Remembers the times so far, to spare the peers' settings that have fallen far behind.
+class Field {
+ public:
+  void enter(const Workload& workload, const Contender& contender) {
+    if (contender.setting.ends_with("warm") && !workload.family.starts_with("MPC step")) return;
+    if (contender.setting.starts_with("Split") && workload.family != "lasso") return;
+    add(workload.name(), contender.solver, contender.setting,
+        [=, this](State& state) { run(state, workload, contender); });
   }
-  return unbounded;
-}
 
-/// By workload, then by solver.
-using Table = std::map<std::string, std::map<std::string, double>>;
-
-void add_benchmark(const Workload& workload, const Contender& contender, Table& table,
-                   std::set<std::string>& outpaced) {
-  const auto run = [=, &table, &outpaced](benchmark::State& state) {
-    const std::vector<Program> programs = workload.programs();
-    const std::string family =
-        workload.name.substr(0, workload.name.rfind('_')) + contender.solver + contender.setting;
-    if (outpaced.contains(family))
-      return state.SkipWithError("ten times OSQP's time at a smaller size");
-    if (!contender.open(programs[0])) return state.SkipWithError("too large for this setting");
-    const double seconds = best_time(contender, programs);
-    const auto osqp = table[workload.name].find("OSQP");
-    if (osqp != table[workload.name].end() && seconds > std::max(0.1, 10 * osqp->second))
-      outpaced.insert(family);
-    double& best = table[workload.name].try_emplace(contender.solver, unbounded).first->second;
-    best = std::min(best, seconds);
-    if (seconds == unbounded) return state.SkipWithError("no answer passed");
-    while (state.KeepRunning()) state.SetIterationTime(seconds);
-  };
-  const std::string name = workload.name + "/" + contender.solver + "/" + contender.setting;
-  benchmark::RegisterBenchmark(name.c_str(), run)
-      ->UseManualTime()
-      ->Iterations(1)
-      ->Unit(benchmark::kMillisecond);
-}
-
-void summarize(const Table& table) {
-  for (const auto& [workload, times] : table) {
-    std::printf("%-20s", workload.c_str());
-    double peer = unbounded;
-    for (const auto& [solver, seconds] : times) {
-      std::printf("  %s %8.3f ms", solver.c_str(), 1e3 * seconds);
-      if (solver == "OSQP" || solver == "ProxQP") peer = std::min(peer, seconds);
+ private:
+  void run(State& state, const Workload& workload, const Contender& contender) {
+    const std::string entrant = workload.family + contender.solver + contender.setting;
+    if (outpaced_.contains(entrant)) return state.SkipWithError("far behind at a smaller size");
+    if (std::exchange(current_, workload.name()) != current_) {
+      programs_ = workload.programs(workload.size);
+      best_peer_ = unbounded;
     }
-    if (peer < unbounded && times.contains("Hestenes")) {
-      std::printf("  speed-up %.2f", peer / times.at("Hestenes"));
-    }
-    std::printf("\n");
+    if (!contender.open(programs_[0])) return state.SkipWithError("too large for this setting");
+    const double seconds =
+        report_loosest(state, workload.accuracy, contender.looseness * workload.accuracy,
+                       [&](double tolerance) { return attempt(contender, programs_, tolerance); });
+    if (contender.solver == ours) return;
+    best_peer_ = std::min(best_peer_, seconds);
+    if (seconds > std::max(0.1, 5 * best_peer_)) outpaced_.insert(entrant);
   }
-}
+
+  std::string current_;
+  std::vector<Program> programs_;
+  double best_peer_ = unbounded;
+  std::set<std::string> outpaced_;
+};
+
+[[maybe_unused]] const bool registered = [] {
+  static Field field;
+  for (const Workload& workload : workloads()) {
+    std::vector families{workload.accuracy == fine ? double_contenders() : float_contenders()};
+#ifdef HESTENES_HAS_OSQP
+    families.push_back(osqp_contenders());
+#endif
+#ifdef HESTENES_HAS_PROXQP
+    families.push_back(proxqp_contenders());
+#endif
+    for (const auto& family : families) {
+      for (const Contender& contender : family) field.enter(workload, contender);
+    }
+  }
+  return true;
+}();
 
 }  // namespace
 }  // namespace bench
-
-int main(int argc, char** argv) {
-  using namespace bench;
-  std::vector<std::vector<Contender>> families{hestenes_contenders()};
-#ifdef HESTENES_HAS_OSQP
-  families.push_back(osqp_contenders());
-#endif
-#ifdef HESTENES_HAS_PROXQP
-  families.push_back(proxqp_contenders());
-#endif
-  Table table;
-  std::set<std::string> outpaced;
-  for (const Workload& workload : workloads()) {
-    if (workload.name == "lasso") add_benchmark(workload, hestenes_split(lasso()), table, outpaced);
-    for (const auto& family : families) {
-      for (const Contender& contender : family) {
-        if (contender.setting.ends_with("warm") && !workload.name.ends_with("loop")) continue;
-        add_benchmark(workload, contender, table, outpaced);
-      }
-    }
-  }
-  benchmark::Initialize(&argc, argv);
-  benchmark::RunSpecifiedBenchmarks();
-  summarize(table);
-}

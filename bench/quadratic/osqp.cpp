@@ -24,7 +24,7 @@ class Osqp : public Session {
     settings.eps_abs = tolerance;
     settings.eps_rel = 0;
     settings.max_iter = 100'000;
-    settings.time_limit = 2;
+    settings.time_limit = 5;
     settings.polishing = setting_ == Setting::polished ? 1 : 0;
     if (setting_ != Setting::defaults) {
       settings.check_termination = 5;
@@ -82,9 +82,9 @@ auto opener(Setting setting) {
 }  // namespace
 
 std::vector<Contender> osqp_contenders() {
-  return {{"OSQP", "defaults", 1e-6, opener(Setting::defaults)},
-          {"OSQP", "tuned", 1e-6, opener(Setting::tuned)},
-          {"OSQP", "polished", 1e-3, opener(Setting::polished)}};
+  return {{"OSQP", "defaults", 1, opener(Setting::defaults)},
+          {"OSQP", "tuned", 1, opener(Setting::tuned)},
+          {"OSQP", "polished", 1000, opener(Setting::polished)}};
 }
 
 }  // namespace bench

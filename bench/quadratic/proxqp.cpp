@@ -96,10 +96,10 @@ auto opener(bool from_last) {
 }  // namespace
 
 std::vector<Contender> proxqp_contenders() {
-  return {{"ProxQP", "dense", 1e-6, opener<true>(false)},
-          {"ProxQP", "dense warm", 1e-6, opener<true>(true)},
-          {"ProxQP", "sparse", 1e-6, opener<false>(false)},
-          {"ProxQP", "sparse warm", 1e-6, opener<false>(true)}};
+  return {{"ProxQP", "dense", 1, opener<true>(false)},
+          {"ProxQP", "dense warm", 1, opener<true>(true)},
+          {"ProxQP", "sparse", 1, opener<false>(false)},
+          {"ProxQP", "sparse warm", 1, opener<false>(true)}};
 }
 
 }  // namespace bench

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "contender.hpp"
+#include "harness/measure.hpp"
 #include "support/masses.hpp"
 #include "support/random.hpp"
 
@@ -183,12 +184,13 @@ struct Lasso {
   /// minimise ½‖ν‖² + bᵀν  subject to  |Dᵀν| ≤ λ,  the peers' fastest form. Its multipliers are −w.
   [[nodiscard]] Program dual() const {
     const VectorXd bound = VectorXd::Constant(design.cols(), weight);
-    return {Blocks().identity(0, 0, design.rows()).matrix(design.rows(), design.rows()), target,
-            design.transpose().sparseView(), -bound, bound};
+    return {Blocks().identity(0, 0, design.rows()).matrix(design.rows(), design.rows()),
+            target,
+            design.transpose().sparseView(),
+            -bound,
+            bound,
+            std::make_shared<Lasso>(*this)};
   }
 };
-
-/// Solves the lasso in its own form, and answers in the dual's.
-Contender hestenes_split(const Lasso& lasso);
 
 }  // namespace bench

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/measure.hpp"
+
 namespace semi {
 
 /// min f(x) subject to c(x) ≤ 0, with one row for each point of a grid on W. Derivatives are exact.
@@ -22,6 +24,9 @@ class Gridded {
                        double* out) const = 0;
 };
 
+/// By Hestenes, set-up included.
+using Solve = std::function<Eigen::VectorXd(double tolerance)>;
+
 struct Workload {
   std::string name;
   Eigen::VectorXd start;
@@ -29,18 +34,20 @@ struct Workload {
   /// max(|f − f*|/max(1, |f*|), max ψ), with ψ maximised over all of W by the test's own code.
   std::function<double(const Eigen::VectorXd&)> error;
   std::function<std::unique_ptr<Gridded>(int side)> grid;
-  std::function<Eigen::VectorXd()> solve;  ///< by Hestenes, set-up included
+  std::vector<std::pair<std::string, Solve>> methods;
+  double accuracy;
 };
 
 const std::vector<Workload>& workloads();
 
 /// Sets a solver up for one grid, and returns the call that solves from the start.
-using Prepare =
-    std::function<std::function<Eigen::VectorXd()>(const Gridded&, const Eigen::VectorXd&)>;
+using Prepare = std::function<std::function<Eigen::VectorXd()>(
+    const Gridded&, const Eigen::VectorXd&, double accuracy)>;
 
 struct Peer {
   std::string name;
-  int most_rows;  ///< beyond this it is timed without reaching the accuracy
+  int most_rows;
+  bool slow;  ///< runs only on the coarsest grid
   Prepare prepare;
 };
 

@@ -80,7 +80,8 @@ class GridProgram : public Ipopt::TNLP {
   Eigen::VectorXd start_;
 };
 
-std::function<Eigen::VectorXd()> prepare(const Gridded& grid, const Eigen::VectorXd& start) {
+std::function<Eigen::VectorXd()> prepare(const Gridded& grid, const Eigen::VectorXd& start,
+                                         double accuracy) {
   const Ipopt::SmartPtr<Ipopt::IpoptApplication> application = IpoptApplicationFactory();
   const auto options = application->Options();
   options->SetIntegerValue("print_level", 0);
@@ -90,6 +91,7 @@ std::function<Eigen::VectorXd()> prepare(const Gridded& grid, const Eigen::Vecto
   options->SetIntegerValue("mumps_scaling", 0);
   options->SetIntegerValue("mumps_permuting_scaling", 0);
   options->SetStringValue("fast_step_computation", "yes");
+  options->SetNumericValue("tol", accuracy / 100);
   options->SetIntegerValue("max_iter", 200);
   application->Initialize("");
   const Ipopt::SmartPtr<GridProgram> program = new GridProgram(grid, start);
@@ -99,7 +101,7 @@ std::function<Eigen::VectorXd()> prepare(const Gridded& grid, const Eigen::Vecto
   };
 }
 
-[[maybe_unused]] const Peer& linked = peers().emplace_back(Peer{"ipopt", 20'000, prepare});
+[[maybe_unused]] const Peer& linked = peers().emplace_back(Peer{"Ipopt", 5'000, true, prepare});
 
 }  // namespace
 }  // namespace semi

@@ -1,7 +1,12 @@
 #include <numbers>
 
 #include "gridded.hpp"
+#include "hestenes/methods/newton/newton_multipliers.hpp"
+#include "hestenes/methods/semi_infinite/discretization.hpp"
+#include "hestenes/methods/semi_infinite/gdma.hpp"
+#include "hestenes/methods/semi_infinite/idb_pd.hpp"
 #include "hestenes/methods/semi_infinite/working_set_barrier.hpp"
+#include "hestenes/primal/gradient_descent.hpp"
 #include "semi_infinite/standard.hpp"
 
 namespace semi {
@@ -75,8 +80,25 @@ class OnGrid final : public Gridded {
   std::vector<hs::Vector<double, Dimension>> points_;
 };
 
+template <class P, class Method = hs::WorkingSetBarrier>
+Solve by(Method method = Method()) {
+  return [=](double tolerance) {
+    return hs::solve(P::problem(), P::start(), method, {.tolerance = tolerance}).x;
+  };
+}
+
+template <class P>
+Eigen::VectorXd in_float(double tolerance) {
+  const auto problem =
+      hs::minimize<3, float>(P::f).subject_to(hs::for_all<1>(hs::Box(0.0, 1.0), P::psi));
+  return hs::solve(problem, P::start().template cast<float>(), {.tolerance = tolerance})
+      .x.template cast<double>();
+}
+
 template <class P, int Dimension>
-Workload workload(const char* name, double lower, double upper) {
+Workload workload(const char* name, double lower, double upper,
+                  decltype(Workload::methods) methods = {}, double accuracy = bench::fine) {
+  if (accuracy == bench::fine) methods.emplace_back("for_all, double", by<P>());
   return {name,
           P::start(),
           Dimension == 1 || std::same_as<P, RobustLinear> ? 2001 : 101,
@@ -86,21 +108,33 @@ Workload workload(const char* name, double lower, double upper) {
             return std::max(gap / std::max(1.0, std::abs(P::optimum)), worst.constraint);
           },
           [=](int side) { return std::make_unique<OnGrid<P, Dimension>>(side, lower, upper); },
-          [] { return hs::solve(P::problem(), P::start()).x; }};
+          methods,
+          accuracy};
 }
 
 }  // namespace
 
 const std::vector<Workload>& workloads() {
+  const hs::GradientDescent descent({.step = 0.1});
+  const hs::IdbPd barrier(descent, hs::ExperimentSchedule(), {.ascent = {.step = 1}});
+  // GDMA finds the solution only with the optimal multiplier as its weight.
+  const hs::Gdma weighted(descent, {.weight = 0.65242016, .ascent = {.step = 1}});
   static const std::vector<Workload> all{
       workload<RobustLinear, 2>("robust_linear", 0, 2 * std::numbers::pi),
       workload<MinMax, 2>("min_max", -1, 1),
       workload<Watson2, 1>("watson2", 0, 1),
       workload<Watson3, 1>("watson3", 0, 1),
-      workload<Watson4, 1>("watson4", 0, 1),
+      workload<Watson4, 1>(
+          "watson4", 0, 1,
+          {{"Discretization, double", by<Watson4>(hs::Discretization(hs::NewtonMultipliers{}))}}),
       workload<Watson7, 2>("watson7", 0, 1),
       workload<Chebyshev, 1>("chebyshev", -1, 1),
-      workload<HiddenSpike, 1>("hidden_spike", 0, 1)};
+      workload<HiddenSpike, 1>("hidden_spike", 0, 1),
+      workload<Watson4, 1>("watson4", 0, 1, {{"for_all, float", in_float<Watson4>}}, bench::coarse),
+      workload<MinMax, 2>(
+          "min_max", -1, 1,
+          {{"IdbPd, double", by<MinMax>(barrier)}, {"Gdma, double", by<MinMax>(weighted)}},
+          bench::coarse)};
   return all;
 }
 
