@@ -11,9 +11,7 @@ from pathlib import Path
 from targets import TARGETS, Target
 
 OURS = "Hestenes"
-HEADER = (
-    "Workload|Interface|Scalar|Flags|Hestenes|Against|Its time|Ratio|Target|Verdict|MiB (its)"
-)
+HEADER = "Workload|Interface|Scalar|Flags|Hestenes|Against|Its time|Ratio|Target|Verdict|MiB (its)"
 
 
 @dataclass(frozen=True)
@@ -169,7 +167,9 @@ def cells(row: Row) -> list[str]:
     return [
         ours.workload,
         *ours.setting.split(", "),
-        "own" if re.match("run |compile ", ours.workload) else ours.flags.removesuffix(" -fno-math-errno"),
+        "own"
+        if re.match("run |compile ", ours.workload)
+        else ours.flags.removesuffix(" -fno-math-errno"),
         duration(ours.seconds),
         rival.solver if rival else "",
         duration(rival.seconds) if rival else "",
@@ -196,7 +196,9 @@ def main() -> None:
         print("|", " | ".join(map(str.ljust, line, widths)), "|")
 
     verdicts = [verdict(row).split(":")[0] for row in rows]
-    print("\n" + ", ".join(f"{word}: {verdicts.count(word)}" for word in sorted({*verdicts} - {""})))
+    print(
+        "\n" + ", ".join(f"{word}: {verdicts.count(word)}" for word in sorted({*verdicts} - {""}))
+    )
     if unmeasured := set(TARGETS) - {row.target for row in rows}:
         print(f"No results for {len(unmeasured)} of the {len(TARGETS)} lines of bench/targets.py.")
 

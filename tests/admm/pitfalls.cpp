@@ -59,7 +59,9 @@ struct Forms {
       const MatrixXd system = MatrixXd::Identity(size, size) + step * hessian;
       x = system.llt().solve(VectorXd(x - step * linear));
     };
-    shards[count].value = [*this](const View<double>& x) { return x.dot(hessian * x / 2 + linear); };
+    shards[count].value = [*this](const View<double>& x) {
+      return x.dot(hessian * x / 2 + linear);
+    };
     for (Index i = 0; i < count; ++i) {
       shards[i].prox = [*this, i](View<double> x, double /*step*/) {
         const double value = rows.row(i).dot(x);
@@ -159,8 +161,9 @@ TEST_CASE("at any limit, a program's result is a feasible point with its own val
   const Program program = Forms(three_kinds_of_row<WithJacobian>()).program();
   for (Count most = 1; most <= 20; ++most) {
     for (const Options& options : {Options{.max_iterations = most}, {.max_evaluations = most}}) {
-      for (const auto& result : {solve(program, vector({0, 1, 3}), options),
-                                 solve(program, vector({0, 1, 3}), Admm({.polish = false}), options)}) {
+      for (const auto& result :
+           {solve(program, vector({0, 1, 3}), options),
+            solve(program, vector({0, 1, 3}), Admm({.polish = false}), options)}) {
         const double objective = (result.x - vector({3, -1, 0})).squaredNorm() - 10;
         CHECK(std::abs(result.objective - objective) < 1e-12);
         CHECK((result.objective <= 12 && result.residuals.feasibility <= 1e-6));
@@ -174,7 +177,8 @@ TEST_CASE("a smooth block stays in its box and its domain, and its exception pas
   int countdown = 0;
   bool outside = false;
   // With 2‖x‖₁ its minimum is (0.1, 0).
-  Smooth term{2, [&](const VectorXd& x, VectorXd& gradient) {
+  Smooth term{2,
+              [&](const VectorXd& x, VectorXd& gradient) {
                 require(--countdown != 0, "from the model");
                 outside |= max_norm(x) > 6;
                 gradient << 8 - 1 / x[0], 2 * x[1] - 1;

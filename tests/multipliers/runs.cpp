@@ -9,10 +9,10 @@
 #include "hestenes/primal/adam.hpp"
 #include "hestenes/sets/ball.hpp"
 #include "hestenes/sets/simplex.hpp"
-#include "support/pitfalls.hpp"
-#include "support/repeated.hpp"
 #include "support/allocations.hpp"
 #include "support/catch.hpp"
+#include "support/pitfalls.hpp"
+#include "support/repeated.hpp"
 
 namespace hestenes::testing::runs {
 
@@ -84,7 +84,9 @@ TEST_CASE("Warm starts help, and nothing stale survives a run") {
 }
 
 TEST_CASE("Classical solvers in threads give the bits of serial runs") {
-  check_threads([](double k) { return solve(pulled_to(k), vector({0, 0}), MethodOfMultipliers()); });
+  check_threads([](double k) {
+    return solve(pulled_to(k), vector({0, 0}), MethodOfMultipliers());
+  });
 }
 
 TEMPLATE_TEST_CASE("Every budget ends with a point and its own values", "", WithJacobian,

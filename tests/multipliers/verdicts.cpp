@@ -1,7 +1,7 @@
 #include "hestenes/driver/solver.hpp"
 #include "hestenes/methods/multipliers/method_of_multipliers.hpp"
-#include "support/pitfalls.hpp"
 #include "support/catch.hpp"
+#include "support/pitfalls.hpp"
 
 namespace hestenes::testing::verdicts {
 

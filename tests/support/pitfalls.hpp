@@ -223,8 +223,8 @@ template <class P>
 void check_honest(const Pitfall<P>& pitfall, const Result<double>& result) {
   INFO(pitfall.name << ": " << result);
   CHECK((all_finite(result.x) && all_finite(result.multipliers)));
-  const bool claims = result.solved() || result.status == Status::infeasible ||
-                      result.status == Status::unbounded;
+  const bool claims =
+      result.solved() || result.status == Status::infeasible || result.status == Status::unbounded;
   if (claims || pitfall.status == Status::evaluation_error) CHECK(result.status == pitfall.status);
   if (!result.solved()) return;
   CHECK(relative_error(result.x, pitfall.x) < pitfall.accuracy);

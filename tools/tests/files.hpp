@@ -14,12 +14,15 @@ inline std::string contents(const std::filesystem::path& path) {
   return text.str();
 }
 
-inline std::string sample(const std::string& name) { return contents(HESTENES_MODELS + name + ".nl"); }
+inline std::string sample(const std::string& name) {
+  return contents(HESTENES_MODELS + name + ".nl");
+}
 
 /// A temporary folder that holds `model.nl`.
 class Folder {
  public:
-  explicit Folder(const std::string& model) : path_((std::filesystem::temp_directory_path() / "hestenes-XXXXXX").string()) {
+  explicit Folder(const std::string& model)
+      : path_((std::filesystem::temp_directory_path() / "hestenes-XXXXXX").string()) {
     if (mkdtemp(path_.data()) == nullptr) throw std::runtime_error("cannot make " + path_);
     std::ofstream(stub() + ".nl", std::ios::binary) << model;
   }

@@ -41,7 +41,8 @@ TEST_CASE("values and derivatives of every operation match the library's own eva
     CHECK(close(values, expected_values));
     CHECK(close(gradient, expected_gradient));
     CHECK(close(Eigen::MatrixXd(jacobian), expected_jacobian));
-    CHECK(close(Eigen::MatrixXd(hessian), Eigen::MatrixXd(expected_hessian.triangularView<Eigen::Lower>())));
+    CHECK(close(Eigen::MatrixXd(hessian),
+                Eigen::MatrixXd(expected_hessian.triangularView<Eigen::Lower>())));
   }
 }
 

@@ -24,10 +24,14 @@ class Choice {
 
   Choice(Held&& problem, int runs)
       : home_(std::make_unique<Home>(Home{std::forward<Held>(problem)})),
-        steps_(first_choice(runs)), runs_(runs), decided_(steps_.index() == 1) {}
+        steps_(first_choice(runs)),
+        runs_(runs),
+        decided_(steps_.index() == 1) {}
 
   Status start(const Start<Scalar>& from, Scalar tolerance) {
-    const auto begin = [&] { return visit([&](auto& steps) { return steps.start(from, tolerance); }); };
+    const auto begin = [&] {
+      return visit([&](auto& steps) { return steps.start(from, tolerance); });
+    };
     if constexpr (!HasHessian<Held>) {
       if (!decided_) {
         // The start comes first, so that there is a result even if the search spends the budget.

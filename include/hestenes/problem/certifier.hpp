@@ -67,6 +67,11 @@ class Certifier {
     return decide(evaluator, at, {norm, 0, false}, scratch, tolerance, lagrangian_gradient);
   }
 
+  /// After `check`, feasibility with each row held to the norm of its gradient.
+  Scalar scaled_feasibility(Evaluator& evaluator, const Iterate<Scalar>& at) const {
+    return feasibility(evaluator, at, 1);
+  }
+
   /// Feasibility and violation alone, at unit scales.
   static Residuals<Scalar> check_rows(Evaluator& evaluator, const Iterate<Scalar>& at) {
     Residuals<Scalar> residuals{.feasibility = 0, .violation = 0};

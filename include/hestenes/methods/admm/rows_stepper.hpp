@@ -98,7 +98,7 @@ class RowsStepper {
   Splitting<Scalar> splitting_;
   Vector<Scalar> x_;
   Vector<Scalar> first_gradient_;  ///< of f
-  RowsOf<Held> weights_;  ///< e
+  RowsOf<Held> weights_;           ///< e
   RowsOf<Held> forces_;
   Scalar tolerance_ = 0;
   Scalar penalty_ = 0;

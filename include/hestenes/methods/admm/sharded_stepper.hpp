@@ -181,7 +181,8 @@ class ShardedStepper {
     if (!shard.test(scale, tolerance_, force < 1)) {
       if (shares || !solves) return false;
       // The common point may lie outside a domain that the shard's own point respects.
-      shard.tally = {.objective = infinity, .stationarity = infinity, .distance = infinity, .yielding = 1};
+      shard.tally = {
+          .objective = infinity, .stationarity = infinity, .distance = infinity, .yielding = 1};
     }
     if constexpr (shares) shard.tally.stationarity *= shard.tally.stationarity;
     return true;

@@ -204,13 +204,11 @@ class Rounds {
   bool displace(double length) {
     anchor_.x = current_.x;
     for (Index j = 0; j < anchor_.x.size(); ++j) {
-      const double shift =
-          (2 * detail::scrambled(2 * j + run_.attempts) - 1) * length;
+      const double shift = (2 * detail::scrambled(2 * j + run_.attempts) - 1) * length;
       anchor_.x[j] += static_cast<Scalar>(shift) * std::max(Scalar(1), std::abs(anchor_.x[j]));
     }
     evaluator().set().project(anchor_.x);
-    if (!lagrangian_.visit(anchor_.x) || !std::isfinite(lagrangian_.objective_norm()))
-      return false;
+    if (!lagrangian_.visit(anchor_.x) || !std::isfinite(lagrangian_.objective_norm())) return false;
     current_ = lagrangian_.last();
     current_.estimate.setZero();
     return true;

@@ -32,4 +32,21 @@ inline Attempt attempt(int number, bool has_objective) {
   return scattered[static_cast<std::size_t>(number - 2) % scattered.size()];
 }
 
+/// Goes to the origin, displaced by up to `scatter` times its size and moved inside the box.
+template <Real Scalar>
+bool go_to_start(Workspace<Scalar>& work, const Vector<Scalar>& origin, Scalar margin,
+                 Scalar scatter, int attempts) {
+  const auto& box = work.model->set();
+  double fraction = 0.37 * attempts;
+  for (Index j = 0; j < work.variables; ++j) {
+    fraction += 0.7548776662466927;  // an additive sequence that fills [0, 1) evenly
+    fraction -= static_cast<int>(fraction);
+    const Scalar reach =
+        std::min(std::max(Scalar(1), std::abs(origin[j])), box.upper(j) - box.lower(j));
+    const Scalar value = origin[j] + scatter * reach * static_cast<Scalar>(2 * fraction - 1);
+    work.trial.x[j] = inside(value, box.lower(j), box.upper(j), margin);
+  }
+  return (work.differentiated() && work.trial.x == work.current.x) || work.jump_to(work.trial.x);
+}
+
 }  // namespace hestenes::newton

@@ -74,7 +74,7 @@ class Strategy {
       status = run_.finished > 0 && run_.phase == Phase::barrier ? Status::stalled : next_phase();
     }
     work_.restore_derivatives();
-    if (run_.phase != Phase::start) report_multipliers();
+    if (run_.phase != Phase::start) work_.unscale_multipliers(multipliers_);
     return status != Status::running && run_.finished > 0 ? return_to_kept() : status;
   }
 
@@ -92,10 +92,11 @@ class Strategy {
       residuals = certify(model);
       model.switch_units(work_.current.x, work_.gradient, work_.jacobian);
     }
-    // At the start no row has a scale yet.
-    run_.feasible =
-        residuals.feasibility <= work_.tolerance &&
-        (run_.phase == Phase::start ? residuals.violation == 0 : work_.small_rows_hold());
+    if (residuals.feasibility <= work_.tolerance && !residuals.within(work_.tolerance)) {
+      // Tiny rows must not make a point look feasible.
+      residuals.feasibility = certifier_.scaled_feasibility(model, sample());
+    }
+    run_.feasible = residuals.feasibility <= work_.tolerance;
     run_.was_feasible = run_.was_feasible || run_.feasible;
     run_.passes = residuals.within(work_.tolerance) ? run_.passes + 1 : 0;
     return residuals;
@@ -151,10 +152,14 @@ class Strategy {
 
   [[nodiscard]] Index size() const { return work_.variables + work_.rows; }
 
-  Residuals<Scalar> certify(Model<Scalar>& model) {
+  [[nodiscard]] Iterate<Scalar> sample() const {
     const Sample<Scalar>& at = work_.current;
-    return certifier_.check(model, {at.x, at.objective, multipliers_, at.constraints},
-                            work_.gradient, work_.jacobian, work_.trial.x, work_.tolerance);
+    return {at.x, at.objective, multipliers_, at.constraints};
+  }
+
+  Residuals<Scalar> certify(Model<Scalar>& model) {
+    return certifier_.check(model, sample(), work_.gradient, work_.jacobian, work_.trial.x,
+                            work_.tolerance);
   }
 
   NaturalUnits<Scalar> natural_units() {
@@ -283,32 +288,8 @@ class Strategy {
     return run_.verdict == Status::infeasible && run_.was_feasible ? Status::stalled : run_.verdict;
   }
 
-  /// Goes to the start, displaced by up to `scatter` times its size and moved inside the box.
   bool move_inside(Scalar margin, Scalar scatter) {
-    const auto& box = work_.model->set();
-    double fraction = 0.37 * run_.attempts;
-    for (Index j = 0; j < work_.variables; ++j) {
-      fraction += 0.7548776662466927;  // an additive sequence that fills [0, 1) evenly
-      fraction -= static_cast<int>(fraction);
-      const Scalar reach =
-          std::min(std::max(Scalar(1), std::abs(origin_[j])), box.upper(j) - box.lower(j));
-      const Scalar value = origin_[j] + scatter * reach * static_cast<Scalar>(2 * fraction - 1);
-      work_.trial.x[j] = inside(value, box.lower(j), box.upper(j), margin);
-    }
-    return (work_.differentiated() && work_.trial.x == work_.current.x) ||
-           work_.jump_to(work_.trial.x);
-  }
-
-  /// In the user's units, and never pushing against a bound that the row does not have.
-  void report_multipliers() {
-    // Where the objective is flat, every feasible point is stationary with y = 0.
-    const Scalar unit = work_.has_objective() && !run_.rows_only() ? 1 / work_.objective_scale : 0;
-    for (Index i = 0; i < work_.rows; ++i) {
-      const Scalar multiplier = unit * work_.multipliers[i] * work_.row_scales[i];
-      const Scalar bound = multiplier > 0 ? work_.model->upper()[i] : work_.model->lower()[i];
-      multipliers_[i] =
-          std::isfinite(bound) && std::isfinite(multiplier) && multiplier != 0 ? multiplier : 0;
-    }
+    return go_to_start(work_, origin_, margin, scatter, run_.attempts);
   }
 
   Workspace<Scalar> work_;

@@ -167,6 +167,18 @@ class Workspace {
     }
   }
 
+  /// In the user's units, and never pushing against a bound that the row does not have.
+  void unscale_multipliers(Vector<Scalar>& unscaled) const {
+    // Where the objective is flat or ignored, every feasible point is stationary with y = 0.
+    const Scalar unit = has_objective() && objective_scale > 0 ? 1 / objective_scale : 0;
+    for (Index i = 0; i < rows; ++i) {
+      const Scalar multiplier = unit * multipliers[i] * row_scales[i];
+      const Scalar bound = multiplier > 0 ? model->upper()[i] : model->lower()[i];
+      unscaled[i] =
+          std::isfinite(bound) && std::isfinite(multiplier) && multiplier != 0 ? multiplier : 0;
+    }
+  }
+
   [[nodiscard]] Scalar scaled_row(const Sample<Scalar>& at, Index row) const {
     return row_scales[row] * at.constraints[row];
   }

@@ -144,7 +144,8 @@ class Grid {
 
   /// The first window of that line, from `window` on, that is rougher than those next to it and
   /// much rougher than one a little way off.
-  [[nodiscard]] Index next_rough(const Oracle<Scalar>& oracle, Index line, Index stride, Index window) const {
+  [[nodiscard]] Index next_rough(const Oracle<Scalar>& oracle, Index line, Index stride,
+                                 Index window) const {
     const Scalar* rough = rough_.data() + margin;
     const Scalar noise = 16 * oracle.noise(0);
     for (const Index windows = side_ - 4; window < windows; ++window) {

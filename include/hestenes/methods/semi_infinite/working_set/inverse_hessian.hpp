@@ -17,7 +17,8 @@ class InverseHessian {
   using Columns = Eigen::Ref<const Matrix<Scalar>>;
 
   /// `pairs` is 0 for the full form.
-  InverseHessian(Index variables, Index rows, Index pairs) : scratch_(variables), diagonal_(pairs > 0 ? variables : 0) {
+  InverseHessian(Index variables, Index rows, Index pairs)
+      : scratch_(variables), diagonal_(pairs > 0 ? variables : 0) {
     if (pairs == 0) {
       factor_.resize(variables, variables);
       step_.resize(variables);
