@@ -45,11 +45,15 @@ using View = Eigen::Ref<Vector<Scalar>>;
 template <class Scalar>
 using ConstView = Eigen::Ref<const Vector<Scalar>>;
 
+namespace detail {
+template <class Derived>
+void as_dense(const Eigen::DenseBase<Derived>& value);
+}
+
 /// A dense Eigen vector, matrix or expression.
 template <class T>
 concept Dense = requires(const T& value) {
-  value.derived();
-  value.array();
+  detail::as_dense(value);
 };
 
 }  // namespace hestenes

@@ -13,7 +13,9 @@ namespace hestenes {
 template <Real Scalar>
 class KktSystem {
  public:
-  /// Takes the patterns, both compressed. Entries of H above the diagonal are ignored.
+  /// Takes the patterns, both compressed. Entries of H above the diagonal are ignored. `Size` is
+  /// n + m, if that is known.
+  template <int Size = dynamic>
   void analyze(const SparseMatrix<Scalar>& hessian, const SparseJacobian<Scalar>& jacobian) {
     variables_ = hessian.cols();
     const Index size = variables_ + jacobian.rows();
@@ -46,7 +48,7 @@ class KktSystem {
     }
     hessian_diagonal_.setZero(size);
     residual_.resize(size);
-    factors_.analyze(matrix_);
+    factors_.template analyze<Size>(matrix_);
   }
 
   void set_hessian(const SparseMatrix<Scalar>& hessian) {

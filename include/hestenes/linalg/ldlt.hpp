@@ -12,7 +12,9 @@ namespace hestenes {
 template <Real Scalar>
 class Ldlt {
  public:
-  /// Takes a compressed lower triangle. This is the only call that allocates.
+  /// Takes a compressed lower triangle. This is the only call that allocates. A size that is known
+  /// to be small spares compiling the sparse code.
+  template <int Size = dynamic>
   void analyze(const SparseMatrix<Scalar>& lower) {
     require(lower.rows() == lower.cols() && lower.isCompressed(),
             "Ldlt needs a square, compressed matrix");
@@ -24,7 +26,10 @@ class Ldlt {
     }
     size_ = lower.rows();
     stored_ = lower.nonZeros();
-    if (size_ > largest_small) return analyze_sparse(lower);
+    factor_sparse_ = nullptr;
+    if constexpr (Size == dynamic || Size > largest_small) {
+      if (size_ > largest_small) return analyze_sparse(lower);
+    }
     values_.resize(size_ * size_);
     entries_ = size_ * (size_ - 1) / 2;
     flops_ = static_cast<double>(entries_ * (2 * size_ + 5)) / 3;
@@ -36,15 +41,10 @@ class Ldlt {
     require(lower.rows() == size_ && lower.nonZeros() == stored_,
             "Ldlt::factor needs the pattern that analyze saw");
     detail::PivotCount pivots{most_negative};
-    if (size_ <= largest_small) {
+    if (factor_sparse_) {
+      (this->*factor_sparse_)(lower.valuePtr(), pivots);
+    } else {
       detail::factor_small(lower, values_.data(), pivots);
-      return pivots.inertia();
-    }
-    std::fill(values_.begin(), values_.end(), Scalar(0));
-    const Scalar* entries = lower.valuePtr();
-    for (Index p = 0; p < stored_; ++p) values_[slots_[p]] = entries[p];
-    if (thin_.factor(layout_, values_.data(), pivots)) {
-      supernodes_.factor(layout_, values_.data(), pivots);
     }
     return pivots.inertia();
   }
@@ -52,13 +52,8 @@ class Ldlt {
   /// Solves in place, after a factorisation that ran to its end.
   void solve(View<Scalar> right_side) {
     require_size("the right side", right_side.size(), size_);
-    Scalar* const x = right_side.data();
-    if (size_ <= largest_small) return detail::solve_small(values_.data(), size_, x);
-    for (Index k = 0; k < size_; ++k) work_[k] = x[layout_.order[k]];
-    thin_.forward(layout_, values_.data(), work_.data());
-    if (layout_.thin < size_) supernodes_.solve(layout_, values_.data(), work_.data());
-    thin_.backward(layout_, values_.data(), work_.data());
-    for (Index k = 0; k < size_; ++k) x[layout_.order[k]] = work_[k];
+    if (factor_sparse_) return (this->*solve_sparse_)(right_side.data());
+    detail::solve_small(values_.data(), size_, right_side.data());
   }
 
   /// Additions, multiplications and divisions in one factorisation.
@@ -93,8 +88,29 @@ class Ldlt {
     supernodes_ = detail::Supernodes<Scalar>(layout_);
     values_.resize(layout_.values + supernodes_.padding);
     work_.resize(size_);
+    factor_sparse_ = &Ldlt::factor_sparse;
+    solve_sparse_ = &Ldlt::solve_sparse;
   }
 
+  void factor_sparse(const Scalar* entries, detail::PivotCount& pivots) {
+    std::fill(values_.begin(), values_.end(), Scalar(0));
+    for (Index p = 0; p < stored_; ++p) values_[slots_[p]] = entries[p];
+    if (thin_.factor(layout_, values_.data(), pivots)) {
+      supernodes_.factor(layout_, values_.data(), pivots);
+    }
+  }
+
+  void solve_sparse(Scalar* x) {
+    for (Index k = 0; k < size_; ++k) work_[k] = x[layout_.order[k]];
+    thin_.forward(layout_, values_.data(), work_.data());
+    if (layout_.thin < size_) supernodes_.solve(layout_, values_.data(), work_.data());
+    thin_.backward(layout_, values_.data(), work_.data());
+    for (Index k = 0; k < size_; ++k) x[layout_.order[k]] = work_[k];
+  }
+
+  // Only `analyze_sparse` names these two, so nothing else instantiates them.
+  void (Ldlt::*factor_sparse_)(const Scalar*, detail::PivotCount&) = nullptr;
+  void (Ldlt::*solve_sparse_)(Scalar*) = nullptr;
   Index size_ = 0;
   Index stored_ = 0;
   Index entries_ = 0;

@@ -64,7 +64,7 @@ class Pool {
       pool = pool->next_.get([] { return std::make_unique<Pool>(); }).get();
     }
     const Release release{pool->taken_};
-    if (!pool->item_) pool->item_ = std::make_unique<T>(arguments...);
+    if (!pool->item_) pool->item_ = std::make_shared<T>(arguments...);
     return use(*pool->item_);
   }
 
@@ -75,7 +75,7 @@ class Pool {
   };
 
   mutable std::atomic<bool> taken_ = false;
-  mutable std::unique_ptr<T> item_;
+  mutable std::shared_ptr<T> item_;  ///< erases the deleter, so T is compiled only if borrowed
   Lazy<std::unique_ptr<Pool>> next_;
 };
 

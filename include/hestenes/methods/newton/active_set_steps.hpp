@@ -36,7 +36,7 @@ class ActiveSetSteps {
   Status step(Workspace<Scalar>& work) {
     if (!work.load_kkt() || !solve_model(work)) return Status::stalled;
     const auto move = work.solution.head(work.variables);
-    const Scalar slope = work.objective_scale * work.gradient.dot(move);
+    const Scalar slope = work.objective_scale * dot(work.gradient, work.solution);
     const Scalar noise = 100 * work.model->precision();
     const bool negligible = std::abs(slope) <= noise * std::abs(standing_.objective) &&
                             standing_.violation <= work.tolerance;

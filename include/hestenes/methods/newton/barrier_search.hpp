@@ -24,7 +24,9 @@ class BarrierSearch {
 
   void start(const Workspace<Scalar>& work, const Interior<Scalar>& interior) {
     barrier_value_ = interior.barrier(0, Subproblem<Scalar>::pull);
-    filter_.start(interior.mismatch(work).template lpNorm<1>(), work.model->precision());
+    Scalar violation = 0;
+    for (Index i = 0; i < work.rows; ++i) violation += std::abs(interior.mismatch(work, i));
+    filter_.start(violation, work.model->precision());
   }
 
   /// The subproblem has changed.
@@ -36,16 +38,14 @@ class BarrierSearch {
                     std::clamp(1 - subproblem.barrier, Scalar(0.99), Scalar(1 - 1e-10))};
     const StepLengths<Scalar> longest = interior.limits(line.reach);
     const Trial from = judge(line, work.current, 0);
-    const auto multiplier_step = work.solution.tail(work.rows);
-    const auto move = interior.step.head(work.variables);
-    const Scalar descent = work.objective_scale * work.gradient.dot(move) +
-                           interior.barrier_gradient.dot(interior.step);
-    const Scalar slope = descent + subproblem.softness * work.multipliers.dot(multiplier_step);
+    const Scalar descent = work.objective_scale * dot(work.gradient, interior.step) +
+                           dot(interior.barrier_gradient, interior.step);
+    const Scalar slope =
+        descent + subproblem.softness * dot(work.multipliers, work.solution, work.variables);
     const Scalar noise = 10 * work.model->precision();
     const bool negligible =
-        (move.array().abs() <= noise * work.current.x.array().abs() + Scalar(1e-30)).all() ||
-        (std::abs(slope) <= noise * std::abs(from.standing.objective) &&
-         from.standing.violation < Scalar(1e-3) * work.tolerance);
+        stays(line, noise) || (std::abs(slope) <= noise * std::abs(from.standing.objective) &&
+                               from.standing.violation < Scalar(1e-3) * work.tolerance);
     const bool curved = work.rows > 0 && !work.model->structure().linear_rows;
 
     Trial to{};
@@ -62,9 +62,7 @@ class BarrierSearch {
     }
 
     filter_.clear();
-    const Scalar merit_slope = descent - interior.defect.squaredNorm() / subproblem.softness +
-                               (subproblem.estimate + interior.mismatch(work) / subproblem.softness)
-                                   .dot(subproblem.softness * multiplier_step - interior.defect);
+    const Scalar merit_slope = descent + penalty_slope(line);
     for (Scalar share = 1; share > Scalar(1e-12) && !budget.exhausted(); share /= 4) {
       const Scalar length = share * longest.primal;
       const Scalar goal = from.merit + Scalar(1e-4) * length * std::min(merit_slope, Scalar(0)) +
@@ -90,6 +88,30 @@ class BarrierSearch {
     Scalar merit;  ///< f + μ·barrier + λᵀe + (‖e‖² + ‖e − r‖²)/(2σ), with e = c − s
     Scalar barrier;
   };
+
+  /// No variable moves by more than `noise` times its size.
+  static bool stays(const Line& line, Scalar noise) {
+    for (Index j = 0; j < line.work.variables; ++j) {
+      if (!(std::abs(line.interior.step[j]) <=
+            noise * std::abs(line.work.current.x[j]) + Scalar(1e-30)))
+        return false;
+    }
+    return true;
+  }
+
+  /// The rows' part of the merit's slope along the step.
+  static Scalar penalty_slope(const Line& line) {
+    const auto& [work, interior, subproblem, reach] = line;
+    const Scalar softness = subproblem.softness;
+    Scalar slope = 0;
+    for (Index i = 0; i < work.rows; ++i) {
+      const Scalar defect = interior.defect[i];
+      slope += (subproblem.estimate[i] + interior.mismatch(work, i) / softness) *
+                   (softness * work.solution[work.variables + i] - defect) -
+               defect * defect / softness;
+    }
+    return slope;
+  }
 
   /// Judges `at`, with slacks and multipliers moved by `length`, and keeps its defect.
   Trial judge(const Line& line, const Sample<Scalar>& at, Scalar length) {

@@ -29,7 +29,7 @@ class BarrierSteps {
     subproblem_.barrier = settings.barrier;
     subproblem_.softness = settings.softness;
     search_.start(work, interior);
-    run_ = {.lead = settings.lead, .last_mismatch = max_norm(interior.mismatch(work))};
+    run_ = {.lead = settings.lead, .last_mismatch = interior.largest_mismatch(work)};
   }
 
   Status step(Workspace<Scalar>& work, Interior<Scalar>& interior) {
@@ -47,7 +47,7 @@ class BarrierSteps {
     run_.blocked = stride.longest < Scalar(0.1) ? run_.blocked + 1 : 0;
     if (stride.share == 1) work.ease_regularisation(interior.step, run_.dual_error);
     if (stride.fell_back && stride.share * stride.longest < Scalar(1e-3) &&
-        max_norm(interior.mismatch(work)) > work.tolerance) {
+        interior.largest_mismatch(work) > work.tolerance) {
       subproblem_.softness = std::min(Scalar(1), 10 * softness());
     }
     if (stride.share < Scalar(0.005)) {
@@ -139,7 +139,7 @@ class BarrierSteps {
   /// Once the subproblem is solved well enough: λ ← y, and σ and μ shrink as needed.
   Status move_on(Workspace<Scalar>& work, Interior<Scalar>& interior) {
     const Error error = measure(work, interior);
-    const Scalar mismatch = max_norm(interior.mismatch(work));
+    const Scalar mismatch = interior.largest_mismatch(work);
     Scalar& weight = subproblem_.barrier;
     if (run_.blocked >= 3 && run_.raises < 10 && error.at(weight) > 100 * weight) {
       // Steps that meet one wall after another show a barrier too weak for the distance left.

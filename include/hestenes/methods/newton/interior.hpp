@@ -199,8 +199,14 @@ class Interior {
   }
 
   /// c(x) − s, scaled.
-  [[nodiscard]] auto mismatch(const Workspace<Scalar>& work) const {
-    return work.row_scales.cwiseProduct(work.current.constraints) - slacks;
+  [[nodiscard]] Scalar mismatch(const Workspace<Scalar>& work, Index row) const {
+    return work.scaled_row(work.current, row) - slacks[row];
+  }
+
+  [[nodiscard]] Scalar largest_mismatch(const Workspace<Scalar>& work) const {
+    Scalar largest = 0;
+    for (Index i = 0; i < work.rows; ++i) largest = std::max(largest, std::abs(mismatch(work, i)));
+    return largest;
   }
 
   /// True when the objective can fall little more: the gap and the prices of both residuals are
@@ -209,9 +215,9 @@ class Interior {
     dual_error(work, 0);
     const Scalar size = std::max(std::min(Scalar(1), work.objective_scale),
                                  work.objective_scale * std::abs(work.current.objective));
-    return gap() + std::abs(work.right_side.dot(step)) +
-               std::abs(work.multipliers.dot(mismatch(work))) <=
-           work.tolerance * size;
+    Scalar price = 0;
+    for (Index i = 0; i < work.rows; ++i) price += work.multipliers[i] * mismatch(work, i);
+    return gap() + std::abs(dot(work.right_side, step)) + std::abs(price) <= work.tolerance * size;
   }
 
   std::vector<Wall<Scalar>> walls;

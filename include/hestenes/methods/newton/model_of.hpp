@@ -13,6 +13,10 @@ class ModelOf final : public Model<std::common_type_t<ScalarOf<Held>, double>> {
 
  public:
   using Work = std::common_type_t<UserScalar, double>;
+  /// n + m, if both are fixed.
+  static constexpr int size = fixed_variables<Held> == dynamic || fixed_rows<Held> == dynamic
+                                  ? dynamic
+                                  : fixed_variables<Held> + fixed_rows<Held>;
 
   explicit ModelOf(Held&& problem) : evaluator_(std::forward<Held>(problem)) {
     const Index variables = evaluator_.variables();
@@ -40,12 +44,9 @@ class ModelOf final : public Model<std::common_type_t<ScalarOf<Held>, double>> {
     this->structure_ = structure_of(evaluator_.problem());
   }
 
-  SparseJacobian<Work> make_jacobian() {
-    return make<SparseJacobian<Work>>(evaluator_.make_jacobian(), jacobian_, false);
-  }
-
-  SparseMatrix<Work> make_hessian() {
-    return make<SparseMatrix<Work>>(evaluator_.make_hessian(), hessian_, true);
+  void make_patterns(SparseJacobian<Work>& jacobian, SparseMatrix<Work>& hessian) {
+    make(evaluator_.make_jacobian(), jacobian_, jacobian, false);
+    make(evaluator_.make_hessian(), hessian_, hessian, true);
   }
 
   bool call_evaluate(const Vector<Work>& x, Work& objective, Vector<Work>& constraints) override {
@@ -126,17 +127,15 @@ class ModelOf final : public Model<std::common_type_t<ScalarOf<Held>, double>> {
 
   /// Our sparse matrix for the user's: a dense one gets every entry, or its lower triangle.
   template <class Ours, class Buffer>
-  static Ours make(Buffer&& theirs, Buffer& buffer, [[maybe_unused]] bool triangle) {
+  static void make(Buffer&& theirs, Buffer& buffer, Ours& ours, [[maybe_unused]] bool triangle) {
     if constexpr (std::is_same_v<Ours, Buffer>) {
-      Ours ours;
       ours.swap(theirs);
-      return ours;
     } else if constexpr (Sparse<Buffer>) {
       buffer.swap(theirs);
-      return buffer.template cast<Work>();
+      ours = buffer.template cast<Work>();
     } else {
       buffer = std::forward<Buffer>(theirs);
-      Ours ours(buffer.rows(), buffer.cols());
+      ours.resize(buffer.rows(), buffer.cols());
       const Index width = buffer.cols();
       const Index entries = triangle ? width * (width + 1) / 2 : buffer.size();
       require(entries < std::numeric_limits<int>::max(),
@@ -150,7 +149,6 @@ class ModelOf final : public Model<std::common_type_t<ScalarOf<Held>, double>> {
         }
         ours.outerIndexPtr()[outer + 1] = next;
       }
-      return ours;
     }
   }
 

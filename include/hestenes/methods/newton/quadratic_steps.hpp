@@ -23,7 +23,7 @@ class QuadraticSteps {
     for (Wall<Scalar>& wall : interior.walls) wall.distance = 1;
     interior.update_stiffness();
     interior.barrier_gradient.setZero();
-    interior.defect = interior.mismatch(work);
+    for (Index i = 0; i < work.rows; ++i) interior.defect[i] = interior.mismatch(work, i);
     if (!interior.factor(work, Scalar(1e-6), Scalar(1e-6)) ||
         !(interior.solve(work, Scalar(1e-6)) < 1))
       return false;
@@ -54,7 +54,7 @@ class QuadraticSteps {
   }
 
   Status step(Workspace<Scalar>& work, Interior<Scalar>& interior) {
-    interior.defect = interior.mismatch(work);
+    for (Index i = 0; i < work.rows; ++i) interior.defect[i] = interior.mismatch(work, i);
     run_.barrier = interior.gap() / count(interior);
     const Scalar mismatch = max_norm(interior.defect);
     const Scalar dual_error = interior.dual_error(work, 0);
@@ -138,8 +138,8 @@ class QuadraticSteps {
     const Scalar least_gap =
         Scalar(1e-3) * work.tolerance * std::min(Scalar(1), work.objective_scale);
     // A gap far below the price of the violation would jam the steps against the walls.
-    const Scalar price =
-        std::abs((work.multipliers + work.solution.tail(work.rows)).dot(interior.defect));
+    const Scalar price = std::abs(dot(interior.defect, work.multipliers) +
+                                  dot(interior.defect, work.solution, work.variables));
     const Scalar target =
         std::max({ratio * ratio * ratio * run_.barrier, least_gap / count(interior),
                   std::min(10 * run_.barrier, price / 100 / count(interior))});

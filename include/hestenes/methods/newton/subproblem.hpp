@@ -16,7 +16,10 @@ struct Subproblem {
 
   /// defect = c(x) − s − r
   void update_defect(const Workspace<Scalar>& work, Interior<Scalar>& interior) const {
-    interior.defect = interior.mismatch(work) - softness * (work.multipliers - estimate);
+    for (Index i = 0; i < work.rows; ++i) {
+      interior.defect[i] =
+          interior.mismatch(work, i) - softness * (work.multipliers[i] - estimate[i]);
+    }
   }
 
   Vector<Scalar> estimate;  ///< λ

@@ -7,6 +7,13 @@
 
 namespace hestenes::newton {
 
+/// Σ leftₖ·right₍offset+k₎, over the entries of `left`.
+template <Real Scalar>
+Scalar dot(const Vector<Scalar>& left, const Vector<Scalar>& right, Index offset = 0) {
+  using Entries = detail::Entries<Scalar>;
+  return Entries(left.data(), left.size()).dot(Entries(right.data() + offset, left.size()));
+}
+
 /// A point and its values, in the user's units.
 template <Real Scalar>
 struct Sample {
@@ -33,8 +40,7 @@ class Workspace {
         current(variables, rows),
         trial(variables, rows),
         gradient(Vector<Scalar>::Zero(variables)),
-        jacobian(source.make_jacobian()),
-        hessian(source.make_hessian()),
+
         row_scales(Vector<Scalar>::Ones(rows)),
         multipliers(Vector<Scalar>::Zero(rows)),
         lagrangian_gradient(variables),
@@ -46,7 +52,8 @@ class Workspace {
         solution(variables + rows),
         weights_(rows),
         slopes_(rows) {
-    kkt.analyze(hessian, jacobian);
+    source.make_patterns(jacobian, hessian);
+    kkt.template analyze<Source::size>(hessian, jacobian);
   }
 
   [[nodiscard]] bool evaluate_trial() {
@@ -86,13 +93,14 @@ class Workspace {
   void choose_scales(Scalar largest) {
     const Scalar small = 0.1;
     objective_scale = max_norm(gradient);
+    bool probe = objective_scale < small;
     for (Index i = 0; i < rows; ++i) {
       row_scales[i] = 0;
       for_each_in_row(jacobian, i, [&](Index /*column*/, Scalar entry) {
         row_scales[i] = std::max(row_scales[i], std::abs(entry));
       });
+      probe = probe || row_scales[i] < small;
     }
-    const bool probe = objective_scale < small || (row_scales.array() < small).any();
     if (probe)
       slopes_.measure(*model, {current.x, current.objective, multipliers, current.constraints},
                       trial.x);
