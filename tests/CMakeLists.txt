@@ -31,7 +31,7 @@ foreach(area IN LISTS areas)
   endif()
 endforeach()
 
-# Each of these must fail to compile, with the words that its first line gives after "// error: ".
+# Each of these must fail to compile, with a first error that has the words of its first line.
 file(GLOB mistakes CONFIGURE_DEPENDS compile_errors/*.cpp)
 foreach(source IN LISTS mistakes)
   cmake_path(GET source STEM name)
@@ -39,8 +39,9 @@ foreach(source IN LISTS mistakes)
   string(REPLACE "// error: " "" words "${words}")
   set(eigen $<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>)
   add_test(NAME compile_error_${name} COMMAND_EXPAND_LISTS
-    COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}/include
+    COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -Wfatal-errors
+            -I${PROJECT_SOURCE_DIR}/include
             "-I$<JOIN:${eigen},;-I>" ${source})
   set_tests_properties(compile_error_${name} PROPERTIES LABELS compile_errors
-    PASS_REGULAR_EXPRESSION "error[^\n]*${words}")
+    PASS_REGULAR_EXPRESSION "error: [^\n]*${words}")
 endforeach()

@@ -14,7 +14,7 @@ namespace hestenes {
 ///
 /// A Hessian that is both large and dense also leads to the classical method.
 struct Automatic {
-  template <Problem Held>
+  template <detail::StatedProblem Held>
   auto stepper(Held&& problem) const {
     constexpr int size = fixed_variables<Held>;
     const NewtonMultipliers newton{runs};

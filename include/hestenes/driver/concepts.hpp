@@ -81,9 +81,9 @@ enum class Control { proceed, stop };
 
 /// A callable that takes a `Progress` and returns nothing or a `Control`.
 template <class O, class Scalar>
-concept Observer = std::invocable < O&,
-        const Progress<Scalar>
-& > &&(std::is_void_v<std::invoke_result_t<O&, const Progress<Scalar>&>> ||
-       std::same_as<std::invoke_result_t<O&, const Progress<Scalar>&>, Control>);
+concept Observer = requires(O& observer, const Progress<Scalar>& now) {
+  requires std::is_void_v<decltype(observer(now))> ||
+      std::same_as<decltype(observer(now)), Control>;
+};
 
 }  // namespace hestenes

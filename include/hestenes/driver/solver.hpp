@@ -46,7 +46,7 @@ class Solver {
       : Solver(std::forward<Held>(problem), M{}, options) {}
 
   /// Runs from `from` to the end. The result is valid until the next start.
-  template <Observer<Scalar>... Observers>
+  template <detail::StatedObserver<Scalar>... Observers>
   const Outcome& solve(const Start<Scalar>& from, Observers&&... observers) {
     start(from);
     notify(observers...);
@@ -55,7 +55,7 @@ class Solver {
 
   /// Runs from the current state to the end. A run that an observer or max_iterations ended goes
   /// on, as far as `options()` now allows. The counts carry on, and the time limit starts again.
-  template <Observer<Scalar>... Observers>
+  template <detail::StatedObserver<Scalar>... Observers>
   const Outcome& resume(Observers&&... observers) {
     require(started_, "resume() needs a start() first");
     validate(options_);
@@ -251,7 +251,7 @@ template <class P>
 Solver(P, Options = {}) -> Solver<P, typename DefaultMethod<P>::type>;
 
 /// Solves with the given method. Observers are called at the start and after every step.
-template <class P, Method<P&> M, Observer<typename Solver<P&, M>::Scalar>... Observers>
+template <class P, Method<P&> M, class... Observers>
 auto solve(P&& problem, const Start<typename Solver<P&, M>::Scalar>& start, const M& method,
            const Options& options = {}, Observers&&... observers) {
   Solver<P&, M> solver(problem, method, options);
@@ -260,7 +260,7 @@ auto solve(P&& problem, const Start<typename Solver<P&, M>::Scalar>& start, cons
 }
 
 /// Solves with the method that suits the problem.
-template <class P, Observer<typename std::remove_cvref_t<P>::Scalar>... Observers>
+template <class P, class... Observers>
 auto solve(P&& problem, const Start<typename std::remove_cvref_t<P>::Scalar>& start,
            const Options& options = {}, Observers&&... observers) {
   return solve(problem, start, typename DefaultMethod<std::remove_cvref_t<P>>::type{}, options,

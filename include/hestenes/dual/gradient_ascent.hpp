@@ -11,7 +11,7 @@ struct GradientAscentOptions {
 };
 
 /// y ← Π(y + step·e), with e the distance past a bound and Π the clip to the signs allowed.
-template <TimedSchedule S = Constant>
+template <detail::StatedSchedule S = Constant>
 class GradientAscent {
  public:
   template <Real Scalar>

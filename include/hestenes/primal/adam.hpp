@@ -15,7 +15,7 @@ struct AdamOptions {
 
 /// m ← β₁m + (1 − β₁)d,  v ← β₂v + (1 − β₂)d²,
 /// x ← (1 − step·weight_decay)x − step·m̂/(√v̂ + ε),  with m̂ = m/(1 − β₁ᵏ) and v̂ = v/(1 − β₂ᵏ).
-template <TimedSchedule S = Constant>
+template <detail::StatedSchedule S = Constant>
 class Adam {
  public:
   explicit Adam(AdamOptions options = {}, S schedule = S())

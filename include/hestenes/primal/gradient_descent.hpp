@@ -9,7 +9,7 @@ struct GradientDescentOptions {
 };
 
 /// x ← x − step·d
-template <TimedSchedule S = Constant>
+template <detail::StatedSchedule S = Constant>
 class GradientDescent {
  public:
   explicit GradientDescent(GradientDescentOptions options = {}, S schedule = S())

@@ -12,7 +12,7 @@ struct MomentumOptions {
 
 /// b ← momentum·b + d, then x ← x − step·b (Polyak) or x ← x − step·(d + momentum·b) (Nesterov).
 /// Both take d at x itself, so no look-ahead point leaves the set.
-template <TimedSchedule S = Constant>
+template <detail::StatedSchedule S = Constant>
 class Momentum {
  public:
   explicit Momentum(MomentumOptions options = {}, S schedule = S())

@@ -10,7 +10,7 @@ struct OptimisticDescentOptions {
 };
 
 /// x ← x − step·(2d_t − d_{t−1}), the primal half of optimistic gradient descent-ascent.
-template <TimedSchedule S = Constant>
+template <detail::StatedSchedule S = Constant>
 class OptimisticDescent {
  public:
   explicit OptimisticDescent(OptimisticDescentOptions options = {}, S schedule = S())

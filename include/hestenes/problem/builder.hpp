@@ -45,7 +45,7 @@ class Minimization : public detail::Model<Point, SimpleSet, Objective, Constrain
   }
 
   /// Keeps x in a set with a cheap projection. No function is evaluated outside it.
-  template <Set<typename Point::Scalar> NewSet>
+  template <detail::StatedSet<typename Point::Scalar> NewSet>
   [[nodiscard]] auto within(NewSet set) && {
     static_assert(std::same_as<SimpleSet, Everywhere>,
                   "a problem has one set: call within once, and state the rest as constraints");
@@ -55,7 +55,7 @@ class Minimization : public detail::Model<Point, SimpleSet, Objective, Constrain
                                                                   std::move(this->constraints_));
   }
 
-  template <Set<typename Point::Scalar> NewSet>
+  template <detail::StatedSet<typename Point::Scalar> NewSet>
   [[nodiscard]] auto within(NewSet set) const& {
     return Minimization(*this).within(std::move(set));
   }

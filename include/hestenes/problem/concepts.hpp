@@ -107,6 +107,30 @@ concept HasHessian = HasSparseHessian<P> || HasDenseHessian<P>;
 template <class P>
 concept Problem = HasValues<P> &&(HasJacobian<P> || HasLagrangianGradient<P>);
 
+namespace detail {
+
+template <class P>
+constexpr bool is_problem() {
+  static_assert(
+      requires(P & problem) { problem.variables(), problem.rows(); },
+      "a problem needs `Index variables()` and `Index rows()`");
+  static_assert(
+      requires(P & problem, RowsOf<P> & rows) { problem.row_bounds(rows, rows); },
+      "a problem needs `void row_bounds(Rows& lower, Rows& upper)`");
+  static_assert(HasValues<P>,
+                "a problem needs `Scalar evaluate(const Point& x, Rows& constraints)`");
+  static_assert(Problem<P>,
+                "a problem needs `derivatives(x, gradient, jacobian)` or `lagrangian_gradient(x, "
+                "multipliers, gradient)`");
+  return true;
+}
+
+/// `Problem`, with a compiler error that says what is missing.
+template <class P>
+concept StatedProblem = is_problem<P>();
+
+}  // namespace detail
+
 /// What a problem may promise through `structure()`, to spare derivative calls within one solve.
 struct Structure {
   bool linear_rows = false;

@@ -38,12 +38,12 @@ class SemiInfinite {
     return SemiInfinite(*this).subject_to(std::move(additions)...);
   }
 
-  template <Set<Scalar> S>
+  template <detail::StatedSet<Scalar> S>
   [[nodiscard]] auto within(S set) && {
     return std::move(*this).around(std::move(finite_).within(std::move(set)));
   }
 
-  template <Set<Scalar> S>
+  template <detail::StatedSet<Scalar> S>
   [[nodiscard]] auto within(S set) const& {
     return SemiInfinite(*this).within(std::move(set));
   }

@@ -24,6 +24,21 @@ concept AdaptiveSchedule = requires(S& schedule, double violation) {
 template <class S>
 concept Schedule = std::copy_constructible<S> &&(TimedSchedule<S> || AdaptiveSchedule<S>);
 
+namespace detail {
+
+template <class S>
+constexpr bool is_step_schedule() {
+  static_assert(TimedSchedule<S>,
+                "a step's schedule needs `double operator()(Count iteration) const`");
+  return true;
+}
+
+/// `TimedSchedule`, with a compiler error that says what is missing.
+template <class S>
+concept StatedSchedule = is_step_schedule<S>();
+
+}  // namespace detail
+
 /// The factor 1, at no cost.
 struct Constant {
   constexpr double operator()(Count /*iteration*/) const { return 1; }

@@ -1,20 +1,24 @@
 #pragma once
 
-#include "hestenes/sets/box.hpp"
+#include "hestenes/sets/centered.hpp"
 #include "hestenes/sets/shrink.hpp"
 
 namespace hestenes {
 
 /// ‖x − center‖₂ ≤ radius. The center is a vector, or one number for every entry.
 template <Bound Center = double>
-class Ball {
+class Ball : public detail::Centered<Center> {
+  using Base = detail::Centered<Center>;
+  using Base::center_;
+  using Base::radius_;
+
  public:
   explicit Ball(double radius = 1) requires std::is_arithmetic_v<Center> : Ball(0, radius) {}
 
-  Ball(Center center, double radius) : center_(std::move(center)), radius_(radius) {
-    detail::require_finite_bound("Ball center", center_);
-    require_nonnegative("Ball radius", radius);
-  }
+  Ball(Center center, double radius)
+      : Base("Ball center", "Ball radius", std::move(center), radius) {}
+
+  using Base::center;
 
   template <Dense Point>
   void project(Point&& x) const {
@@ -50,18 +54,6 @@ class Ball {
     }
     project(x);
   }
-
-  [[nodiscard]] double center(Index entry) const { return detail::bound_entry(center_, entry); }
-  [[nodiscard]] double radius() const { return radius_; }
-  [[nodiscard]] Index dimension() const { return detail::bound_size(center_); }
-
-  [[nodiscard]] Interval extent(Index entry) const {
-    return {center(entry) - radius_, center(entry) + radius_};
-  }
-
- private:
-  Center center_;
-  double radius_;
 };
 
 template <Bound Center>

@@ -11,6 +11,20 @@ concept Set = Real<Scalar> && requires(const S& set, View<Scalar> x) {
   set.project(x);
 };
 
+namespace detail {
+
+template <class S, class Scalar>
+constexpr bool is_set() {
+  static_assert(Set<S, Scalar>, "a set needs `void project(View<Scalar> x) const`");
+  return true;
+}
+
+/// `Set`, with a compiler error that says what is missing.
+template <class S, class Scalar>
+concept StatedSet = is_set<S, Scalar>();
+
+}  // namespace detail
+
 /// A set that also projects in a diagonal metric: `project(x, weights)` moves x to the point z of
 /// the set with the least Σ weightsᵢ(zᵢ − xᵢ)². The weights are positive and finite.
 template <class S, class Scalar>

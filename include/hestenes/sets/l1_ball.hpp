@@ -1,20 +1,24 @@
 #pragma once
 
-#include "hestenes/sets/box.hpp"
+#include "hestenes/sets/centered.hpp"
 #include "hestenes/sets/threshold.hpp"
 
 namespace hestenes {
 
 /// ‖x − center‖₁ ≤ radius. The center is a vector, or one number for every entry.
 template <Bound Center = double>
-class L1Ball {
+class L1Ball : public detail::Centered<Center> {
+  using Base = detail::Centered<Center>;
+  using Base::center_;
+  using Base::radius_;
+
  public:
   explicit L1Ball(double radius = 1) requires std::is_arithmetic_v<Center> : L1Ball(0, radius) {}
 
-  L1Ball(Center center, double radius) : center_(std::move(center)), radius_(radius) {
-    detail::require_finite_bound("L1Ball center", center_);
-    require_nonnegative("L1Ball radius", radius);
-  }
+  L1Ball(Center center, double radius)
+      : Base("L1Ball center", "L1Ball radius", std::move(center), radius) {}
+
+  using Base::center;
 
   template <Dense Point>
   void project(Point&& x) const {
@@ -25,14 +29,6 @@ class L1Ball {
   void project(Point&& x, const Weights& weights) const {
     require_size("weights", weights.size(), x.size());
     cut(x, weights);
-  }
-
-  [[nodiscard]] double center(Index entry) const { return detail::bound_entry(center_, entry); }
-  [[nodiscard]] double radius() const { return radius_; }
-  [[nodiscard]] Index dimension() const { return detail::bound_size(center_); }
-
-  [[nodiscard]] Interval extent(Index entry) const {
-    return {center(entry) - radius_, center(entry) + radius_};
   }
 
  private:
@@ -48,9 +44,6 @@ class L1Ball {
       x[i] = static_cast<detail::EntryOf<Point>>(center(i) + std::copysign(length, offset[i]));
     }
   }
-
-  Center center_;
-  double radius_;
 };
 
 template <Bound Center>

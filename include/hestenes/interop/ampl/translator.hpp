@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "hestenes/core/require.hpp"
-#include "hestenes/interop/ampl/expressions.hpp"
+#include "hestenes/interop/ampl/codes.hpp"
 #include "hestenes/interop/ampl/library.hpp"
 
 namespace hestenes::ampl {
@@ -25,58 +25,6 @@ class Translator {
   Term objective() { return term(trees_.obj_de_[0].e); }
 
  private:
-  /// The numbers of D. M. Gay, "Writing .nl Files".
-  enum class Code : std::size_t {
-    plus = 0,
-    minus = 1,
-    times = 2,
-    divide = 3,
-    remainder = 4,
-    power = 5,
-    less = 6,
-    minimum = 11,
-    maximum = 12,
-    floor = 13,
-    ceil = 14,
-    abs = 15,
-    negate = 16,
-    either = 20,
-    both = 21,
-    below = 22,
-    at_most = 23,
-    equal = 24,
-    at_least = 28,
-    above = 29,
-    unequal = 30,
-    negation = 34,
-    choice = 35,
-    tanh = 37,
-    tan = 38,
-    sqrt = 39,
-    sinh = 40,
-    sin = 41,
-    log10 = 42,
-    log = 43,
-    exp = 44,
-    cosh = 45,
-    cos = 46,
-    atanh = 47,
-    atan2 = 48,
-    atan = 49,
-    asinh = 50,
-    asin = 51,
-    acosh = 52,
-    acos = 53,
-    sum = 54,
-    quotient = 55,
-    piecewise_linear = 64,
-    power_of_number = 76,
-    square = 77,
-    number_to_power = 78,
-    number = 80,
-    variable = 82,
-  };
-
   static Code code(const expr* tree) {
     require(tree != nullptr, "the model is incomplete: an expression is missing");
     return static_cast<Code>(reinterpret_cast<std::size_t>(tree->op));
@@ -140,9 +88,9 @@ class Translator {
   }
 
   Term nonlinear(const expr* tree) {
-    const auto of_left = [&](Operation function) {
-      return graph_.apply(function, term(tree->L.e));
-    };
+    for (const auto& [kind, function] : unary_codes) {
+      if (kind == code(tree)) return graph_.apply(function, term(tree->L.e));
+    }
     switch (code(tree)) {
       case Code::number:
         return graph_.constant(number(tree));
@@ -150,46 +98,6 @@ class Translator {
         return variable(reinterpret_cast<const expr_v*>(tree));
       case Code::square:
         return graph_.power(term(tree->L.e), 2);
-      case Code::floor:
-        return of_left(Operation::floor);
-      case Code::ceil:
-        return of_left(Operation::ceil);
-      case Code::abs:
-        return of_left(Operation::abs);
-      case Code::negation:
-        return of_left(Operation::is_zero);
-      case Code::tanh:
-        return of_left(Operation::tanh);
-      case Code::tan:
-        return of_left(Operation::tan);
-      case Code::sqrt:
-        return of_left(Operation::sqrt);
-      case Code::sinh:
-        return of_left(Operation::sinh);
-      case Code::sin:
-        return of_left(Operation::sin);
-      case Code::log10:
-        return of_left(Operation::log10);
-      case Code::log:
-        return of_left(Operation::log);
-      case Code::exp:
-        return of_left(Operation::exp);
-      case Code::cosh:
-        return of_left(Operation::cosh);
-      case Code::cos:
-        return of_left(Operation::cos);
-      case Code::atanh:
-        return of_left(Operation::atanh);
-      case Code::atan:
-        return of_left(Operation::atan);
-      case Code::asinh:
-        return of_left(Operation::asinh);
-      case Code::asin:
-        return of_left(Operation::asin);
-      case Code::acosh:
-        return of_left(Operation::acosh);
-      case Code::acos:
-        return of_left(Operation::acos);
       case Code::minimum:
       case Code::maximum:
         return extreme(tree);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hestenes/methods/admm/blocks/smooth_block.hpp"
-#include "hestenes/methods/admm/splitting.hpp"
+#include "hestenes/methods/splitting/splitting.hpp"
 
 namespace hestenes::detail {
 

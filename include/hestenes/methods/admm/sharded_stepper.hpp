@@ -3,8 +3,8 @@
 #include "hestenes/driver/explain.hpp"
 #include "hestenes/methods/admm/shard.hpp"
 #include "hestenes/methods/admm/sharded.hpp"
-#include "hestenes/methods/admm/splitting.hpp"
 #include "hestenes/methods/admm/team.hpp"
+#include "hestenes/methods/splitting/splitting.hpp"
 
 namespace hestenes::detail {
 

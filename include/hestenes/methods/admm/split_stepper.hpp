@@ -3,7 +3,7 @@
 #include "hestenes/driver/best.hpp"
 #include "hestenes/methods/admm/side.hpp"
 #include "hestenes/methods/admm/split.hpp"
-#include "hestenes/methods/admm/splitting.hpp"
+#include "hestenes/methods/splitting/splitting.hpp"
 
 namespace hestenes::detail {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "hestenes/methods/admm/splitting.hpp"
 #include "hestenes/methods/quadratic/certificates.hpp"
 #include "hestenes/methods/quadratic/polish.hpp"
+#include "hestenes/methods/splitting/splitting.hpp"
 
 namespace hestenes::detail {
 

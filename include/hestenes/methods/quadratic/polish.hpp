@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hestenes/core/budget.hpp"
-#include "hestenes/methods/admm/penalized_system.hpp"
+#include "hestenes/linalg/penalized_system.hpp"
 #include "hestenes/methods/quadratic/equilibration.hpp"
 
 namespace hestenes::detail {

@@ -148,7 +148,7 @@ struct DefaultMethod<QuadraticProgram<Scalar>> {
 };
 
 /// Solves a quadratic program once, from the origin.
-template <Real Scalar, Observer<Scalar>... Observers>
+template <Real Scalar, class... Observers>
 QuadraticResult<Scalar> solve(const QuadraticProgram<Scalar>& program, const Options& options = {},
                               Observers&&... observers) {
   return solve(program, Vector<Scalar>::Zero(program.variables()),

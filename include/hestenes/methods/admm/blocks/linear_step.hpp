@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "hestenes/linalg/penalized_system.hpp"
 #include "hestenes/methods/admm/linear_map.hpp"
-#include "hestenes/methods/admm/penalized_system.hpp"
 
 namespace hestenes::detail {
 

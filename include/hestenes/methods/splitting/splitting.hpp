@@ -3,8 +3,8 @@
 #include <array>
 
 #include "hestenes/driver/concepts.hpp"
-#include "hestenes/methods/admm/anderson.hpp"
-#include "hestenes/methods/admm/options.hpp"
+#include "hestenes/methods/splitting/anderson.hpp"
+#include "hestenes/methods/splitting/options.hpp"
 
 namespace hestenes::detail {
 

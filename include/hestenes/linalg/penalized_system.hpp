@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "hestenes/linalg/dense_factor.hpp"
 #include "hestenes/linalg/gram.hpp"
 #include "hestenes/linalg/kkt_system.hpp"
-#include "hestenes/methods/admm/dense_factor.hpp"
 
 namespace hestenes::detail {
 
