@@ -5,6 +5,7 @@
 
 #include "files.hpp"
 #include "support/catch.hpp"
+#include "support/random.hpp"
 
 using namespace hestenes::testing;
 
@@ -92,4 +93,33 @@ TEST_CASE("bad input fails with its cause and writes no answer") {
   CHECK(fails(run(model, "model -AMPL tol=-1"), "tol must be positive"));
   CHECK(fails(run(model, "model -AMPL hessian_approximation=none"), "exact or limited-memory"));
   CHECK(fails(run(model, "model -AMPL colour=blue"), "colour"));
+}
+
+TEST_CASE("random options give an answer or a message, and never a wrong solution") {
+  const std::vector<std::string> names{"tol",
+                                       "max_iter",
+                                       "max_wall_time",
+                                       "print_level",
+                                       "runs",
+                                       "warm_start_init_point",
+                                       "hessian_approximation",
+                                       "to",
+                                       ""};
+  const std::vector<std::string> values{
+      "0",   "-1",  "3", "1e-7", "1e-300", "1e999", "nan", "-inf",
+      "1,5", "yes", "",  "=",    "0x10",   "%s%n",  "é",   "99999999999999999999"};
+  support::Random random(1);
+  for (int trial = 0; trial < 60; ++trial) {
+    std::string options;
+    for (auto count = 1 + random.index(2); count > 0; --count) {
+      options.append(" ").append(names[random.index(std::ssize(names))]);
+      options.append("=").append(values[random.index(std::ssize(values))]);
+    }
+    const Outcome outcome = run(sample("maximise"), "model -AMPL" + options);
+    INFO(options << '\n' << outcome.output);
+    CHECK(outcome.exit_code == (outcome.result_code == -1 ? 1 : 0));
+    CHECK_FALSE(outcome.output.empty());
+    const bool loose = options.find("tol=") != std::string::npos;
+    if (outcome.result_code == 0 && !loose) CHECK(outcome.says("objective -17.01401"));
+  }
 }
