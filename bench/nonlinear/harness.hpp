@@ -24,7 +24,7 @@ double kkt_residual(const Snapshot& at, double near = 1e-4);
 
 template <class P>
 Snapshot snapshot(const P& problem, const Vector& x) {
-  const hs::PointOf<P> point = x;
+  const hs::PointOf<P>& point = x;
   hs::PointOf<P> gradient = point;
   hs::RowsOf<P> values = hs::RowsOf<P>::Zero(problem.rows()), lower = values, upper = values;
   auto jacobian = hs::Evaluator<const P&>(problem).make_jacobian();

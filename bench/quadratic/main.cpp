@@ -117,7 +117,8 @@ class Field {
 [[maybe_unused]] const bool registered = [] {
   static Field field;
   for (const Workload& workload : workloads()) {
-    std::vector families{workload.accuracy == fine ? double_contenders() : float_contenders()};
+    std::vector<std::vector<Contender>> families;
+    families.push_back(workload.accuracy == fine ? double_contenders() : float_contenders());
 #ifdef HESTENES_HAS_OSQP
     families.push_back(osqp_contenders());
 #endif

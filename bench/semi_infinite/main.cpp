@@ -34,14 +34,15 @@ int main(int count, char** arguments) {
     const std::string name = bench::workload("semi-infinite " + workload.name, workload.accuracy);
     for (const auto& method : workload.methods) {
       bench::add(name, bench::ours, method.first,
-                 [&](State& state) { time_ours(state, workload, method.second); });
+                 [&](State& state) { semi::time_ours(state, workload, method.second); });
     }
     for (const semi::Peer& peer : semi::peers()) {
       bench::add(name, peer.name + " coarsest", "",
-                 [&](State& state) { time_peer(state, workload, peer, 2); });
+                 [&](State& state) { semi::time_peer(state, workload, peer, 2); });
       if (peer.slow) continue;
-      bench::add(name, peer.name + " usual", "",
-                 [&](State& state) { time_peer(state, workload, peer, workload.usual_side); });
+      bench::add(name, peer.name + " usual", "", [&](State& state) {
+        semi::time_peer(state, workload, peer, workload.usual_side);
+      });
     }
   }
   benchmark::Initialize(&count, arguments);

@@ -22,7 +22,7 @@ struct Mixtures {
   auto operator()(const X& x) const {
     using T = typename X::Scalar;
     using std::sqrt;
-    const hs::Vector<T, 3> fixed = x;
+    const auto fixed = hs::Vector<T, 3>(x);
     const hs::Matrix<T> wide = (tall * x) * target.transpose();
     hs::Vector<T, 3> filled;
     filled << x[1], 2.0, 1;

@@ -29,7 +29,7 @@ template <class P>
 Derivatives derivatives_of(const P& problem, const VectorXd& at) {
   using Scalar = hs::ScalarOf<P>;
   hs::Evaluator<const P&> evaluator(problem);
-  const hs::PointOf<P> x = at.cast<Scalar>();
+  const hs::PointOf<P>& x = at.cast<Scalar>();
   const hs::RowsOf<P> weights = weights_for(problem.rows()).template cast<Scalar>();
   hs::PointOf<P> gradient = x;
   hs::RowsOf<P> values = weights;

@@ -18,8 +18,6 @@ class Ball : public detail::Centered<Center> {
   Ball(Center center, double radius)
       : Base("Ball center", "Ball radius", std::move(center), radius) {}
 
-  using Base::center;
-
   template <Dense Point>
   void project(Point&& x) const {
     require_dimension("Ball", *this, x.size());
@@ -27,7 +25,8 @@ class Ball : public detail::Centered<Center> {
     if (!(distance > radius_)) return;
     const double factor = radius_ / distance;
     for (Index i = 0; i < x.size(); ++i) {
-      x[i] = static_cast<detail::EntryOf<Point>>(center(i) + factor * (x[i] - center(i)));
+      x[i] =
+          static_cast<detail::EntryOf<Point>>(this->center(i) + factor * (x[i] - this->center(i)));
     }
   }
 
@@ -49,7 +48,7 @@ class Ball : public detail::Centered<Center> {
       });
       for (Index i = 0; i < x.size(); ++i) {
         x[i] = static_cast<detail::EntryOf<Point>>(
-            center(i) + detail::shrunk(offset[i], weights[i], multiplier));
+            this->center(i) + detail::shrunk(offset[i], weights[i], multiplier));
       }
     }
     project(x);

@@ -18,8 +18,6 @@ class L1Ball : public detail::Centered<Center> {
   L1Ball(Center center, double radius)
       : Base("L1Ball center", "L1Ball radius", std::move(center), radius) {}
 
-  using Base::center;
-
   template <Dense Point>
   void project(Point&& x) const {
     cut(x, detail::UnitWeights{});
@@ -41,7 +39,8 @@ class L1Ball : public detail::Centered<Center> {
     const detail::Threshold threshold(offset.cwiseAbs(), weights, radius_);
     for (Index i = 0; i < x.size(); ++i) {
       const double length = threshold.part(i, std::abs(offset[i]));
-      x[i] = static_cast<detail::EntryOf<Point>>(center(i) + std::copysign(length, offset[i]));
+      x[i] =
+          static_cast<detail::EntryOf<Point>>(this->center(i) + std::copysign(length, offset[i]));
     }
   }
 };
