@@ -10,16 +10,16 @@
 namespace hs = hestenes;
 using Eigen::VectorXd;
 
-constexpr int side = 96;
-constexpr int pixels = side * side;
+constexpr int width = 96;
+constexpr int pixels = width * width;
 
 VectorXd shapes() {
   VectorXd image(pixels);
-  for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x) {
+  for (int y = 0; y < width; ++y) {
+    for (int x = 0; x < width; ++x) {
       const bool disc = (x - 62) * (x - 62) + (y - 58) * (y - 58) < 24 * 24;
       const bool box = x > 12 && x < 52 && y > 14 && y < 50;
-      image[y * side + x] = disc ? 0.85 : box ? 0.55 : 0.2;
+      image[y * width + x] = disc ? 0.85 : box ? 0.55 : 0.2;
     }
   }
   return image;
@@ -29,7 +29,7 @@ Eigen::SparseMatrix<double> differences() {
   std::vector<Eigen::Triplet<double>> entries;
   int rows = 0;
   for (int pixel = 0; pixel < pixels; ++pixel) {
-    for (const int neighbour : {(pixel + 1) % side == 0 ? pixels : pixel + 1, pixel + side}) {
+    for (const int neighbour : {(pixel + 1) % width == 0 ? pixels : pixel + 1, pixel + width}) {
       if (neighbour >= pixels) continue;
       entries.emplace_back(rows, pixel, -1);
       entries.emplace_back(rows++, neighbour, 1);
@@ -42,7 +42,7 @@ Eigen::SparseMatrix<double> differences() {
 
 bool write_image(const char* path, const VectorXd& image) {
   std::ofstream file(path, std::ios::binary);
-  file << "P5 " << side << ' ' << side << " 255\n";
+  file << "P5 " << width << ' ' << width << " 255\n";
   for (const double grey : image) {
     file << static_cast<unsigned char>(std::lround(255 * std::clamp(grey, 0.0, 1.0)));
   }
@@ -63,8 +63,8 @@ int main() {
   const double value =
       (result.x - noisy).squaredNorm() / 2 + weight * (edges * result.x).lpNorm<1>();
   const double gap = value - (pull.dot(noisy) - pull.squaredNorm() / 2);
-  const double before = (noisy - clean).norm() / side;
-  const double after = (result.x - clean).norm() / side;
+  const double before = (noisy - clean).norm() / width;
+  const double after = (result.x - clean).norm() / width;
   std::cout << result.status << " after " << result.iterations << " iterations, objective " << value
             << ", duality gap " << gap << "\nerror per pixel " << before << " before, " << after
             << " after\n";
