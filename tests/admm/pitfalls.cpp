@@ -108,11 +108,16 @@ TEST_CASE("two-block ADMM avoids every pitfall, or gives up on two") {
   }
 }
 
-TEST_CASE("consensus ADMM avoids every pitfall") {
+TEST_CASE("consensus ADMM avoids every pitfall, or gives up on two") {
   for (auto& pitfall : quadratic_pitfalls()) {
     const auto consensus = Forms(pitfall.problem).consensus();
     pitfall.multipliers = {};
-    check_right(pitfall, solve(consensus, pitfall.start));
+    // It does not rescale variables, and needs x at rest to prove infeasibility.
+    if (pitfall.name == "variables of unlike scale" || pitfall.name.starts_with("a falling")) {
+      check_honest(pitfall, solve(consensus, pitfall.start));
+    } else {
+      check_right(pitfall, solve(consensus, pitfall.start));
+    }
   }
 }
 

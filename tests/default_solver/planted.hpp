@@ -84,17 +84,25 @@ struct Planted {
     const VectorXd x = found.cwiseQuotient(units);
     VectorXd gradient = functions[0].gradient(x);
     double worst = 0;
+    // A force against a bound at some distance, from a row or from the box.
+    const auto unsupported = [](double force, double room) {
+      return std::abs(force) * std::min(1.0, room);
+    };
     for (Index i = 1; i < scales.size(); ++i) {
       const Quadric& row = functions[i];
       const double y = multipliers[i - 1] * scales[i] / scales[0];
       const double above = row.value(x) - row.lower;
       const double below = row.upper - row.value(x);
       gradient += y * row.gradient(x);
-      worst = std::max({worst, -above, -below,
-                        std::min(std::abs(y), y > 0 ? below : above) * std::min(1.0, std::abs(y))});
+      worst = std::max({worst, -above, -below, unsupported(y, y > 0 ? below : above)});
     }
-    const VectorXd moved = (x - gradient).cwiseMax(lowest).cwiseMin(highest);
-    return std::max(worst, hestenes::max_norm(moved - x));
+    for (Index j = 0; j < x.size(); ++j) {
+      const double above = x[j] - lowest[j];
+      const double below = highest[j] - x[j];
+      worst = std::max(
+          {worst, -above, -below, unsupported(gradient[j], gradient[j] > 0 ? above : below)});
+    }
+    return worst;
   }
 
   /// The same problem, with its variables and its rows in reverse order.

@@ -209,6 +209,7 @@ class ShardedStepper {
     joint_.force = -(shares ? splitting_.penalty() / total_ : splitting_.penalty()) * dual;
     if (!joint_.test(std::max(unit_, force), tolerance_, force < 1)) return fail(count_);
     publish(tally, force);
+    if (const Status status = watch_growth(solved); status != Status::running) return status;
     joint_.force = total_ * offered - own;
     if (!probed || tally.yielding > 0 || residuals_.feasibility <= tolerance_)
       return Status::running;
@@ -247,6 +248,18 @@ class ShardedStepper {
     residuals_.stationarity *= std::max(Scalar(1), before / std::max(unit_, force));
   }
 
+  /// Far out, rounding can hide a gap, so `unbounded` needs a feasible point of ordinary size too.
+  Status watch_growth(bool solved) {
+    const Scalar size = max_norm(joint_.x);
+    if (!solved) first_size_ = std::max(Scalar(1), size);
+    const bool feasible = residuals_.feasibility <= tolerance_;
+    was_feasible_ = (solved && was_feasible_) || (feasible && size <= Scalar(1e6) * first_size_);
+    if (size <= Scalar(1e18) * first_size_) return Status::running;
+    const bool falls = was_feasible_ && objective_ < -Scalar(1e6) * first_size_ &&
+                       residuals_.violation <= 1000 * epsilon<Scalar> * size;
+    return falls ? Status::unbounded : Status::diverged;
+  }
+
   /// The size of a shard's residual.
   [[nodiscard]] Scalar gap() const {
     return static_cast<Scalar>(splitting_.residual_norm()) / std::sqrt(total_);
@@ -282,7 +295,9 @@ class ShardedStepper {
   Scalar objective_ = 0;
   Scalar tolerance_ = 0;
   Scalar unit_ = 1;
+  Scalar first_size_ = 1;
   Count steps_ = 0;
+  bool was_feasible_ = false;
   bool moved_ = false;  ///< `message_` holds sums that v has not followed yet
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hestenes/core/iterate.hpp"
 #include "hestenes/driver/explain.hpp"
 #include "hestenes/methods/semi_infinite/result.hpp"
 #include "hestenes/methods/semi_infinite/run/sample.hpp"
