@@ -104,27 +104,38 @@ TEST_CASE("a far bound is not taken for an open ray") {
   CHECK(distance(result.x / 1e14, {1, 1}) < 1e-5);
 }
 
-TEST_CASE("100,000 planted problems get no false verdict", "[.long]") {
+/// Solves problem number `seed` of the long run, and returns its kind and status in words.
+inline std::string check_verdict(int seed) {
   constexpr std::array names{"convex",    "nonconvex",  "degenerate",
                              "redundant", "infeasible", "unbounded"};
-  std::map<std::string, int> counts;
-  for (int seed = 0; seed < 100'000; ++seed) {
-    // Moduli without a common factor with those of the generator meet each of its cases.
-    const auto kind = static_cast<Kind>(seed % 7 % names.size());
-    const Planted planted(kind, seed, scalings[seed % 11 % scalings.size()]);
-    const Result result = solve(planted);
-    INFO("seed " << seed << ": " << result);
-    const bool solvable = kind != Kind::infeasible && kind != Kind::unbounded;
-    if (result.solved()) {
-      CHECK(solvable);
-      CHECK(planted.residual(result.x, result.multipliers) < 5e-3);
-    }
-    if (result.status == Status::unbounded) CHECK(kind == Kind::unbounded);
-    if (result.status == Status::infeasible) {
-      CHECK((kind == Kind::infeasible || kind == Kind::nonconvex));
-    }
-    ++counts[std::string(names[static_cast<int>(kind)]).append(": ").append(name(result.status))];
+  // Moduli without a common factor with those of the generator meet each of its cases.
+  const auto kind = static_cast<Kind>(seed % 7 % names.size());
+  const Planted planted(kind, seed, scalings[seed % 11 % scalings.size()]);
+  const Result result = solve(planted);
+  INFO("seed " << seed << ": " << result);
+  if (result.solved()) {
+    CHECK((kind != Kind::infeasible && kind != Kind::unbounded));
+    CHECK(planted.residual(result.x, result.multipliers) < 5e-3);
   }
+  if (result.status == Status::unbounded) CHECK(kind == Kind::unbounded);
+  if (result.status == Status::infeasible) {
+    CHECK((kind == Kind::infeasible || kind == Kind::nonconvex));
+  }
+  return std::string(names[static_cast<int>(kind)]).append(": ").append(name(result.status));
+}
+
+TEST_CASE("a Hessian with outdated multipliers does not widen the test in natural units") {
+  CHECK(check_verdict(47683) == "convex: solved");
+}
+
+TEST_CASE("rows that tiny variables have scaled down to nothing are not called infeasible") {
+  CHECK(check_verdict(48503) == "convex: solved");
+  CHECK(check_verdict(48926) == "redundant: solved");
+}
+
+TEST_CASE("100,000 planted problems get no false verdict", "[.long]") {
+  std::map<std::string, int> counts;
+  for (int seed = 0; seed < 100'000; ++seed) ++counts[check_verdict(seed)];
   for (const auto& [outcome, count] : counts) std::cout << outcome << ' ' << count << '\n';
 }
 

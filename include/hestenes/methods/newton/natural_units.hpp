@@ -21,7 +21,7 @@ class NaturalUnits {
       sizes[j] = std::max({std::abs(work.current.x[j]), std::abs(origin[j]), least_size});
       range_ = std::max(range_, std::abs(work.gradient[j]) * sizes[j]);
     }
-    const Scalar unscale = 1 / work.objective_scale;
+    const Scalar unscale = freshness(sizes) / work.objective_scale;
     for (Index j = 0; j < work.variables; ++j) {
       for (typename SparseMatrix<Scalar>::InnerIterator entry(work.hessian, j); entry; ++entry) {
         range_ =
@@ -77,6 +77,25 @@ class NaturalUnits {
     return std::max(violated, range_ > 0 ? gain / range_ : 0);
   }
 
+  /// Infeasibility needs Σ yᵢ(cᵢ − boundᵢ) > 0 here and nearby. True if it is not, or if a move of
+  /// one unit in some variable would undo that, to first order.
+  [[nodiscard]] bool violation_can_fall() const {
+    Scalar weighed = 0;
+    for (Index i = 0; i < work_.rows; ++i) {
+      const Index entry = work_.variables + i;
+      const Scalar bound = work_.multipliers[i] > 0 ? work_.upper[entry] : work_.lower[entry];
+      if (std::isfinite(bound))
+        weighed += work_.multipliers[i] * (work_.scaled_row(work_.current, i) - bound);
+    }
+    for (Index j = 0; j < work_.variables; ++j) {
+      const Scalar slope = work_.lagrangian_gradient[j] - work_.objective_scale * work_.gradient[j];
+      if (known(j) && unsupported(-slope, work_.current.x[j], work_.lower[j], work_.upper[j],
+                                  units_[j]) > weighed)
+        return true;
+    }
+    return !(weighed > 0);
+  }
+
   /// A power of two, so that converting loses nothing.
   [[nodiscard]] Scalar unit(Index j) const {
     return known(j) ? std::exp2(std::clamp(std::logb(units_[j]), Scalar(-100), Scalar(100))) : 1;
@@ -84,6 +103,19 @@ class NaturalUnits {
 
  private:
   [[nodiscard]] bool known(Index j) const { return units_[j] > 0 && std::isfinite(units_[j]); }
+
+  /// The Hessian is from the last step. If its multipliers were far larger than those now, so is
+  /// it.
+  [[nodiscard]] Scalar freshness(const Vector<Scalar>& sizes) const {
+    Scalar before = 0;
+    Scalar now = work_.objective_scale * range_;
+    for (Index i = 0; i < work_.rows; ++i) {
+      const Scalar range = row_range(i, sizes);
+      before = std::max(before, std::abs(work_.hessian_weights()[i]) * range);
+      now = std::max(now, std::abs(work_.row_scales[i] * work_.multipliers[i]) * range);
+    }
+    return before > 100 * now && now > 0 ? 100 * now / before : 1;
+  }
 
   [[nodiscard]] Scalar row_range(Index row, const Vector<Scalar>& sizes) const {
     Scalar range = 0;

@@ -231,6 +231,10 @@ class Strategy {
                           : run_.phase == Phase::quadratic ? quadratic_.step(work_, interior_)
                                                            : active_set_.step(work_);
     if (status == Status::infeasible && runaway_.lost_in_rounding(work_)) return Status::stalled;
+    if (status == Status::infeasible && natural_units().violation_can_fall()) {
+      ++run_.doubts;
+      return Status::stalled;
+    }
     return status == Status::running ? runaway_.judge(work_, run_.was_feasible) : status;
   }
 

@@ -50,7 +50,7 @@ class Workspace {
         diagonal(variables + rows),
         right_side(variables + rows),
         solution(variables + rows),
-        weights_(rows),
+        weights_(Vector<Scalar>::Zero(rows)),
         slopes_(rows) {
     source.make_patterns(jacobian, hessian);
     kkt.template analyze<Source::size>(hessian, jacobian);
@@ -202,6 +202,7 @@ class Workspace {
     return true;
   }
 
+  [[nodiscard]] const Vector<Scalar>& hessian_weights() const { return weights_; }
   [[nodiscard]] bool differentiated() const { return differentiated_; }
   [[nodiscard]] bool has_objective() const { return !gradient.isZero(0); }
   [[nodiscard]] bool fixed(Index entry) const { return lower[entry] == upper[entry]; }
