@@ -9,5 +9,8 @@
 
 int main(int argc, char** argv) {
   const hestenes::mpi::Session session;
-  return Catch::Session().run(argc, argv);
+  Catch::Session tests;
+  // Newer versions shuffle the cases, and all ranks must run them in one order.
+  tests.configData().rngSeed = 1;
+  return tests.run(argc, argv);
 }
