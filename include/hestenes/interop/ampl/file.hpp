@@ -40,7 +40,8 @@ class File {
     LUv = unread(n_var);
     LUrhs = unread(n_con);
     const bool read = qp_read(open.release(), ASL_return_read_err) == 0;
-    require(read && complete(), filename, " is truncated or corrupt");
+    require(read && complete(), filename,
+            " is truncated or corrupt, or has a blank line or no line break at its end");
   }
 
   [[nodiscard]] const ASL& library() const { return *library_; }
