@@ -22,6 +22,8 @@ function(hestenes_add_peers target)
     if(${peer}_FOUND)
       target_sources(${target} PRIVATE ${peer}.cpp)
       target_link_libraries(${target} PRIVATE PkgConfig::${peer})
+      # A peer may need a newer C++ library, which it brings along.
+      target_link_options(${target} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--allow-shlib-undefined>)
     endif()
   endforeach()
 endfunction()
