@@ -9,7 +9,8 @@ separate_arguments(flags NATIVE_COMMAND ${HESTENES_BENCHMARK_FLAGS})
 add_library(bench_harness STATIC harness/measure.cpp)
 target_link_libraries(bench_harness PUBLIC hestenes::hestenes benchmark::benchmark_main)
 target_include_directories(bench_harness PUBLIC . ${PROJECT_SOURCE_DIR}/tests)
-target_compile_options(bench_harness PUBLIC ${flags})
+# g++ 12 warns of its own AVX-512 intrinsics.
+target_compile_options(bench_harness PUBLIC ${flags} $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_compile_definitions(bench_harness PUBLIC NDEBUG
   PRIVATE HESTENES_BENCHMARK_FLAGS="${HESTENES_BENCHMARK_FLAGS}")
 
