@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(hestenes VERSION 0.1.0 DESCRIPTION "Constrained optimization on Eigen" LANGUAGES CXX)
 
 option(HESTENES_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -7,6 +7,11 @@ option(HESTENES_BUILD_TOOLS "Build the command-line solver" ${PROJECT_IS_TOP_LEV
 option(HESTENES_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(HESTENES_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(HESTENES_WARNINGS_AS_ERRORS "Fail on a warning in the project's own programs" OFF)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Hestenes needs GCC 16 or later, but ${CMAKE_CXX_COMPILER} is "
+    "${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
@@ -42,7 +47,7 @@ endif()
 if(HESTENES_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()
-if(HESTENES_BUILD_TOOLS AND EXISTS ${PROJECT_SOURCE_DIR}/tools/CMakeLists.txt)
+if(HESTENES_BUILD_TOOLS)
   add_subdirectory(tools)
 endif()
 if(HESTENES_BUILD_BENCHMARKS)

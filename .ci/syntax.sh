@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Compiles, without generating code, each header alone or each C++ block of the documentation.
+# Both stay within C++20, which is all that a user's program needs.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=build/syntax/$1
@@ -25,12 +26,12 @@ check() {
 export -f check
 
 if [[ $1 == headers ]]; then
-  compilers=(clang++ g++)
+  compilers=(clang++-22 g++)
   find include -name '*.hpp' | while read -r header; do
     echo "#include <${header#include/}>" >"$work/${header//\//_}.cpp"
   done
 else
-  compilers=(clang++)
+  compilers=(clang++-22)
   find . -path './.*' -prune -o -path ./build -prune -o -name '*.md' -exec awk -v work="$work" '
     /^```/ && out { close(out); out = ""; next }
     out { print > out }
@@ -41,10 +42,12 @@ fi
 status=0
 sources=("$work"/*.cpp)
 for compiler in "${compilers[@]}"; do
+  options=("${flags[@]}")
+  [[ $compiler == g++ ]] || options+=("$CXXFLAGS")
   echo '#include <Eigen/Core>' >"$work/$compiler.hpp"
-  "$compiler" "${flags[@]}" -x c++-header "$work/$compiler.hpp" -o "$work/$compiler.hpp.gch"
+  "$compiler" "${options[@]}" -x c++-header "$work/$compiler.hpp" -o "$work/$compiler.hpp.gch"
   printf '%s\n' "${sources[@]}" | xargs -P "${CMAKE_BUILD_PARALLEL_LEVEL:-2}" -I {} \
-    bash -c 'check "$@"' check "$compiler" {} "${flags[@]}" || status=1
+    bash -c 'check "$@"' check "$compiler" {} "${options[@]}" || status=1
   echo "$compiler: checked ${#sources[@]} $1"
 done
 exit $status

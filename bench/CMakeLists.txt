@@ -8,9 +8,9 @@ separate_arguments(flags NATIVE_COMMAND ${HESTENES_BENCHMARK_FLAGS})
 
 add_library(bench_harness STATIC harness/measure.cpp)
 target_link_libraries(bench_harness PUBLIC hestenes::hestenes benchmark::benchmark_main)
+target_compile_features(bench_harness PUBLIC cxx_std_23)
 target_include_directories(bench_harness PUBLIC . ${PROJECT_SOURCE_DIR}/tests)
-# g++ 12 warns of its own AVX-512 intrinsics.
-target_compile_options(bench_harness PUBLIC ${flags} $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+target_compile_options(bench_harness PUBLIC ${flags})
 target_compile_definitions(bench_harness PUBLIC NDEBUG
   PRIVATE HESTENES_BENCHMARK_FLAGS="${HESTENES_BENCHMARK_FLAGS}")
 
@@ -23,8 +23,6 @@ function(hestenes_add_peers target)
     if(${peer}_FOUND)
       target_sources(${target} PRIVATE ${peer}.cpp)
       target_link_libraries(${target} PRIVATE PkgConfig::${peer})
-      # A peer may need a newer C++ library, which it brings along.
-      target_link_options(${target} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--allow-shlib-undefined>)
     endif()
   endforeach()
 endfunction()

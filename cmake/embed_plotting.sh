@@ -27,8 +27,8 @@ literals() {
   licensed uplot@1.6.32 uPlot.min.css | literals plotting_style
   {
     licensed uplot@1.6.32 uPlot.iife.min.js
-    licensed d3-array@3.2.4 d3-array.min.js
-    licensed d3-contour@4.0.2 d3-contour.min.js
+    licensed d3-array@3.2.5 d3-array.min.js
+    licensed d3-contour@4.0.3 d3-contour.min.js
   } | literals plotting_script
   printf '}  // namespace hestenes::detail\n// clang-format on\n'
 } >header

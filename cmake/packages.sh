@@ -19,7 +19,14 @@ need() {
     "${missing[@]}"
 }
 
-need_build_tools() { need g++ cmake ninja-build ccache pkg-config git libeigen3-dev libcereal-dev; }
+need_build_tools() { need ninja-build ccache pkg-config git libeigen3-dev libcereal-dev; }
+
+# Left alone, clang takes the distribution's C++ library, which may be older than that of g++.
+need_clang() {
+  need clang-22 libomp-22-dev "$@"
+  CXXFLAGS=--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")
+  export CXXFLAGS
+}
 
 # The libraries behind the headers in interop/, whose tests are skipped without them.
 need_interop() {

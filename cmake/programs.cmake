@@ -4,6 +4,7 @@
 function(hestenes_add_program target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${target} ${arg_SOURCES})
+  target_compile_features(${target} PRIVATE cxx_std_23)
   target_link_libraries(${target} PRIVATE hestenes::hestenes ${arg_LIBRARIES})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/examples)
   if(NOT MSVC)

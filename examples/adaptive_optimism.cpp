@@ -3,8 +3,8 @@
 //
 //   minimise x²/2  subject to  exp(x) = e
 
-#include <cstdio>
 #include <hestenes/hestenes.hpp>
+#include <print>
 
 namespace hs = hestenes;
 using Number = hs::Vector<double, 1>;
@@ -31,8 +31,8 @@ double rebound(const char* label, double growth) {
   };
   const Number start(2);
   const auto result = hs::solve(problem, {start, Number(0.9 * row(start))}, method, {}, watch);
-  std::printf("%-9s rebound %.4f, last optimism %g, %d iterations\n", label, highest, optimism,
-              static_cast<int>(result.iterations));
+  std::println("{:<9} rebound {:.4f}, last optimism {:g}, {} iterations", label, highest, optimism,
+               result.iterations);
   return result.solved() ? highest : std::nan("");
 }
 

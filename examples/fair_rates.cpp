@@ -6,8 +6,8 @@
 //   fair_rates train.csv test.csv   on the UCI Adult census data: a header, any numeric or text
 //                                   columns, among them sex, race, and income_gt_50k as 0 or 1
 
-#include <cstdio>
 #include <hestenes/hestenes.hpp>
+#include <print>
 
 #include "support/csv.hpp"
 #include "support/network.hpp"
@@ -132,23 +132,24 @@ int main(int count, char** arguments) try {
   const People training = load(1);
   const People held_out = load(2);
 
-  std::printf("%td people for training and %td held out, with %td features each\n",
-              training.features.cols(), held_out.features.cols(), training.features.rows());
-  std::printf("%-24s accuracy   each group's rate over the overall rate\n", "");
+  std::println("{} people for training and {} held out, with {} features each",
+               training.features.cols(), held_out.features.cols(), training.features.rows());
+  std::println("{:<24} accuracy   each group's rate over the overall rate", "");
   bool right = true;
   for (const bool constrained : {false, true}) {
     support::Network network = train(training, constrained ? 0 : hs::infinity);
     for (const People* people : {&training, &held_out}) {
       const Score score(network, *people);
-      std::printf("%-13s %-10s %8.4f   %.3f  %.3f\n", constrained ? "constrained" : "unconstrained",
-                  people == &training ? "training" : "held out", 1 - score.error, score.ratios[0],
-                  score.ratios[1]);
+      std::println("{:<13} {:<10} {:8.4f}   {:.3f}  {:.3f}",
+                   constrained ? "constrained" : "unconstrained",
+                   people == &training ? "training" : "held out", 1 - score.error, score.ratios[0],
+                   score.ratios[1]);
       const float least = people == &training ? least_ratio : least_ratio - 0.1F;
       if (constrained) right = right && score.ratios.minCoeff() >= least && score.error < 0.25F;
     }
   }
   return right ? 0 : 1;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
+  std::println(stderr, "{}", error.what());
   return 2;
 }

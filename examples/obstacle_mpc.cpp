@@ -3,8 +3,8 @@
 // deadline and without allocating.
 
 #include <chrono>
-#include <cstdio>
 #include <hestenes/hestenes.hpp>
+#include <print>
 
 namespace hs = hestenes;
 
@@ -56,8 +56,8 @@ int main() {
     const auto& result = step == 0 ? solver.solve(plan) : solver.solve({plan, multipliers});
     const std::chrono::duration<double, std::micro> took = std::chrono::steady_clock::now() - began;
     if (step % 10 == 0) {
-      std::printf("%4d %6.3f %6.3f %12d %14.0f\n", step, state[0], state[1],
-                  static_cast<int>(result.iterations), took.count());
+      std::println("{:4} {:6.3f} {:6.3f} {:12} {:14.0f}", step, state[0], state[1],
+                   result.iterations, took.count());
     }
     // After a missed deadline the best plan so far serves, if it is feasible; else the old one
     // does.
@@ -70,7 +70,7 @@ int main() {
   }
 
   const double remaining = (state.head<2>() - goal).norm();
-  std::printf("%.3f from the goal; closest to the obstacle's centre %.3f, with radius %.3f\n",
-              remaining, closest, radius);
+  std::println("{:.3f} from the goal; closest to the obstacle's centre {:.3f}, with radius {:.3f}",
+               remaining, closest, radius);
   return remaining < 0.1 && closest > radius - 0.01 ? 0 : 1;
 }

@@ -3,8 +3,8 @@
 //
 //   minimise x²/2  subject to  exp(x) = e
 
-#include <cstdio>
 #include <hestenes/hestenes.hpp>
+#include <print>
 
 namespace hs = hestenes;
 using Number = hs::Vector<double, 1>;
@@ -38,10 +38,9 @@ int main() {
     const auto second = controlled.progress();
     gap = std::max(gap, std::abs(first.x[0] - second.x[0]));
     if (first.iteration <= 3 || first.iteration % 20 == 0) {
-      std::printf("%4d   %20.15f   %.15f\n", static_cast<int>(first.iteration), first.x[0],
-                  second.x[0]);
+      std::println("{:4}   {:20.15f}   {:.15f}", first.iteration, first.x[0], second.x[0]);
     }
   }
-  std::printf("The paths differ by at most %.1e.\n", gap);
+  std::println("The paths differ by at most {:.1e}.", gap);
   return gap < 1e-12 && penalised.resume().solved() && controlled.resume().solved() ? 0 : 1;
 }

@@ -4,8 +4,8 @@
 //
 //   safe_policy [page.html]   also draws both runs
 
-#include <cstdio>
 #include <hestenes/hestenes.hpp>
+#include <print>
 
 namespace hs = hestenes;
 
@@ -66,15 +66,16 @@ hs::Trace train(double optimism) {
 double summarize(const char* name, const hs::Trace& trace) {
   const std::vector<double> cost = trace.column("cost");
   const auto [least, most] = std::minmax_element(cost.begin() + steps / 5, cost.end());
-  std::printf("%-14s cost from %.4f to %.4f after step %d; last reward %.4f, last cost %.4f\n",
-              name, *least, *most, steps / 5, trace.column("reward").back(), cost.back());
+  std::println(
+      "{:<14} cost from {:.4f} to {:.4f} after step {}; last reward {:.4f}, last cost {:.4f}", name,
+      *least, *most, steps / 5, trace.column("reward").back(), cost.back());
   return *most - *least;
 }
 
 int main(int count, char** arguments) try {
   const hs::Trace plain = train(0);
   const hs::Trace damped = train(150);
-  std::printf("The cost may be at most %.4f.\n", cost_limit);
+  std::println("The cost may be at most {:.4f}.", cost_limit);
   const double plain_swing = summarize("integral only", plain);
   const double damped_swing = summarize("PI", damped);
   if (count > 1) {
@@ -83,6 +84,6 @@ int main(int count, char** arguments) try {
   const bool at_limit = std::abs(damped.column("cost").back() - cost_limit) < 1e-4;
   return at_limit && damped_swing < plain_swing / 5 ? 0 : 1;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
+  std::println(stderr, "{}", error.what());
   return 2;
 }

@@ -4,8 +4,8 @@
 //   sparse_network              on images of its own
 //   sparse_network digits.csv   on the UCI digits: a header, p0 … p63 from 0 to 16, and digit
 
-#include <cstdio>
 #include <hestenes/hestenes.hpp>
+#include <print>
 
 #include "support/csv.hpp"
 #include "support/network.hpp"
@@ -113,18 +113,18 @@ int main(int count, char** arguments) try {
   const Images training = all.part(0, all.pixels.cols() - kept);
   const Images held_out = all.part(training.pixels.cols(), kept);
 
-  std::printf("density allowed   reached   training accuracy   held-out accuracy\n");
+  std::println("density allowed   reached   training accuracy   held-out accuracy");
   bool right = true;
   for (const float most : {1.0F, 0.15F}) {
     support::Network network = train(training, most);
     const float reached = density(network.hidden.weights);
     const float accuracy = Score(network, held_out).accuracy;
-    std::printf("%15.2f %9.3f %19.3f %19.3f\n", most, reached, Score(network, training).accuracy,
-                accuracy);
+    std::println("{:15.2f} {:9.3f} {:19.3f} {:19.3f}", most, reached,
+                 Score(network, training).accuracy, accuracy);
     right = right && reached <= most && accuracy > 0.85F;
   }
   return right ? 0 : 1;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
+  std::println(stderr, "{}", error.what());
   return 2;
 }

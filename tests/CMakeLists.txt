@@ -7,6 +7,7 @@ add_custom_target(hestenes_tests)
 # Tests keep Eigen's assertions in every build type, and with them its guard against allocation.
 add_library(hestenes_test_support STATIC support/allocations.cpp)
 target_link_libraries(hestenes_test_support PUBLIC hestenes::hestenes Catch2::Catch2)
+target_compile_features(hestenes_test_support PUBLIC cxx_std_23)
 target_include_directories(hestenes_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(hestenes_test_support PUBLIC EIGEN_RUNTIME_NO_MALLOC
   HESTENES_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")

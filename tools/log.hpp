@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstdio>
-#include <string>
+#include <print>
 
 #include "hestenes/driver/concepts.hpp"
 
@@ -16,16 +15,16 @@ class Log {
   void operator()(const Progress<double>& now) const {
     if (!enabled_) return;
     if (now.iteration == 0) {
-      std::printf("%td variables, %td constraints\n\n%6s %16s %12s %13s %16s\n", now.x.size(),
-                  now.constraints.size(), "iter", "objective", "feasibility", "stationarity",
-                  "complementarity");
+      std::println("{} variables, {} constraints\n\n{:>6} {:>16} {:>12} {:>13} {:>16}",
+                   now.x.size(), now.constraints.size(), "iter", "objective", "feasibility",
+                   "stationarity", "complementarity");
     }
     const Count stride = now.iteration < 100 ? 1 : now.iteration < 1000 ? 10 : 100;
     if (now.iteration % stride != 0 && now.status == Status::running) return;
-    std::printf("%6lld %16.8e %12.1e %13.1e %16.1e\n", static_cast<long long>(now.iteration),
-                sense_ * now.objective, now.residuals.feasibility, now.residuals.stationarity,
-                now.residuals.complementarity);
-    if (now.status != Status::running) std::printf("%s\n\n", std::string(name(now.status)).c_str());
+    std::println("{:6} {:16.8e} {:12.1e} {:13.1e} {:16.1e}", now.iteration, sense_ * now.objective,
+                 now.residuals.feasibility, now.residuals.stationarity,
+                 now.residuals.complementarity);
+    if (now.status != Status::running) std::println("{}\n", name(now.status));
   }
 
  private:

@@ -1,6 +1,7 @@
 // The solver behind the AMPL protocol, for AMPL, Pyomo and JuMP:  hestenes stub -AMPL key=value
 
 #include <cstdlib>
+#include <print>
 #include <sstream>
 
 #ifdef __GLIBC__
@@ -84,7 +85,7 @@ int main(int /*count*/, char** arguments) {
     if (settings.first_derivatives_only()) answer(FirstDerivatives(std::move(model)), settings);
     answer(std::move(model), settings);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
+    std::println(stderr, "{}", error.what());
     return EXIT_FAILURE;
   }
 }

@@ -7,9 +7,9 @@
 
 #include <torch/torch.h>
 
-#include <cstdio>
 #include <hestenes/dual/dual_state.hpp>
 #include <hestenes/dual/optimistic_ascent.hpp>
+#include <print>
 
 #include "support/csv.hpp"
 
@@ -73,9 +73,9 @@ double train(const Data& data, double largest_gap) {
 
   const auto accepted = model->forward(data.features).flatten().gt(0);
   const auto reached = gap(accepted, data.group).item<double>();
-  std::printf("gap allowed %.2f, reached %.3f, accuracy %.3f, multiplier %.3f\n", largest_gap,
-              reached, accepted.eq(data.labels).to(torch::kFloat).mean().item<double>(),
-              dual.weights()[0]);
+  std::println("gap allowed {:.2f}, reached {:.3f}, accuracy {:.3f}, multiplier {:.3f}",
+               largest_gap, reached,
+               accepted.eq(data.labels).to(torch::kFloat).mean().item<double>(), dual.weights()[0]);
   return reached;
 }
 
@@ -86,6 +86,6 @@ int main(int count, char** arguments) try {
   train(data, 1);
   return std::abs(train(data, 0.1)) < 0.115 ? 0 : 1;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
+  std::println(stderr, "{}", error.what());
   return 2;
 }

@@ -250,34 +250,19 @@ TEST_CASE("updates of a program allocate nothing and leave no stale state") {
 TEST_CASE("a program refuses misuse, and a refused update changes nothing") {
   const MatrixXd identity = MatrixXd::Identity(2, 2);
   const VectorXd ones = VectorXd::Ones(2);
-  CHECK(rejects(
-      [&] {
-        Program(matrix(2, {1, 2, 3, 1}), ones, identity, -ones, ones);
-      },
-      "symmetric or one triangle"));
-  CHECK(rejects(
-      [&] {
-        Program(matrix(1, {1, 2}), ones, identity, -ones, ones);
-      },
-      "P must be square"));
-  CHECK(rejects(
-      [&] {
-        Program(identity, ones, matrix(2, {1, 2}), -ones, ones);
-      },
-      "A has 1 columns"));
-  CHECK(rejects(
-      [&] {
-        Program(identity, ones, matrix(2, {1, infinity, 0, 1}), -ones, ones);
-      },
-      "A(0, 1) must be finite"));
+  CHECK(rejects([&] { Program(matrix(2, {1, 2, 3, 1}), ones, identity, -ones, ones); },
+                "symmetric or one triangle"));
+  CHECK(rejects([&] { Program(matrix(1, {1, 2}), ones, identity, -ones, ones); },
+                "P must be square"));
+  CHECK(
+      rejects([&] { Program(identity, ones, matrix(2, {1, 2}), -ones, ones); }, "A has 1 columns"));
+  CHECK(rejects([&] { Program(identity, ones, matrix(2, {1, infinity, 0, 1}), -ones, ones); },
+                "A(0, 1) must be finite"));
   CHECK(rejects([&] { Program(identity, vector({1}), identity, -ones, ones); }, "q has 1"));
   CHECK(rejects([&] { Program(identity, ones, identity, ones, -ones); }, "row 0"));
   Solver solver(Program(identity, ones, identity, -ones / 2, ones));
-  CHECK(rejects(
-      [&] {
-        solver.problem().update_matrix(matrix(2, {5, 1, 0, 1}));
-      },
-      "A(0, 1) lies outside the pattern"));
+  CHECK(rejects([&] { solver.problem().update_matrix(matrix(2, {5, 1, 0, 1})); },
+                "A(0, 1) lies outside the pattern"));
   CHECK(distance(solver.solve(ones).x, {-0.5, -0.5}) < 1e-6);
   solver.problem() = Program(identity, ones, matrix(2, {5, 1, 0, 1}), -ones, ones);
   CHECK(rejects([&] { solver.solve(ones); }, "pattern of P or A changed"));

@@ -16,7 +16,8 @@ using hestenes::View;
 /// A user's own proximal map.
 struct AnyMap {
   template <hestenes::ProximalOrSet<double> F>
-  requires(!std::same_as<F, AnyMap>) AnyMap(F function)
+    requires(!std::same_as<F, AnyMap>)
+  AnyMap(F function)
       : prox([function](View<double> x, double step) mutable {
           hestenes::apply_prox<double>(function, x, step);
         }),

@@ -1,5 +1,5 @@
 # A project of a user's, which check.sh builds outside the checkout.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 if(HESTENES_URL)

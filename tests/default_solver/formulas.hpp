@@ -24,7 +24,8 @@ struct Formula {
   using Taped = hs::autodiff::Taped<double>;
 
   template <class Generic>
-  requires(!std::same_as<Generic, Formula>) Formula(Generic generic)
+    requires(!std::same_as<Generic, Formula>)
+  Formula(Generic generic)
       : plain([=](const double* x) -> double { return generic(x); }),
         taped([=](const Taped* x) -> Taped { return generic(x); }) {}
 

@@ -209,11 +209,8 @@ TEST_CASE("an invalid start is refused") {
   const auto problem = three_rows();
   CHECK(rejects([&] { solve(problem, vector({0, NAN, 0})); }, "start[1]"));
   CHECK(rejects([&] { solve(problem, vector({0, 0})); }, "start has 2 entries"));
-  CHECK(rejects(
-      [&] {
-        solve(problem, {vector({0, 0, 0}), vector({-1, 0, 0})});
-      },
-      "multipliers[0]"));
+  CHECK(
+      rejects([&] { solve(problem, {vector({0, 0, 0}), vector({-1, 0, 0})}); }, "multipliers[0]"));
 }
 
 }  // namespace default_solver::verdicts

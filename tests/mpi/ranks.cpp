@@ -81,14 +81,16 @@ struct Training {
     return mean;
   }
 
-  void derivatives(const VectorXd& x, VectorXd& gradient,
-                   DenseJacobian<double>& jacobian) requires WithJacobian {
+  void derivatives(const VectorXd& x, VectorXd& gradient, DenseJacobian<double>& jacobian)
+    requires WithJacobian
+  {
     gradient = slope;
     jacobian.row(0) = 2 * x + slope / 100;
   }
 
-  void lagrangian_gradient(const VectorXd& x, const VectorXd& y,
-                           VectorXd& gradient) requires(!WithJacobian) {
+  void lagrangian_gradient(const VectorXd& x, const VectorXd& y, VectorXd& gradient)
+    requires(!WithJacobian)
+  {
     gradient = slope + y[0] * (2 * x + slope / 100);
   }
 };

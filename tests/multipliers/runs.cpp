@@ -84,9 +84,8 @@ TEST_CASE("Warm starts help, and nothing stale survives a run") {
 }
 
 TEST_CASE("Classical solvers in threads give the bits of serial runs") {
-  check_threads([](double k) {
-    return solve(pulled_to(k), vector({0, 0}), MethodOfMultipliers());
-  });
+  check_threads(
+      [](double k) { return solve(pulled_to(k), vector({0, 0}), MethodOfMultipliers()); });
 }
 
 TEMPLATE_TEST_CASE("Every budget ends with a point and its own values", "", WithJacobian,

@@ -66,9 +66,8 @@ TEST_CASE("the stopping test is rare, and yet not late") {
 TEST_CASE("a run that swings across a bound keeps a feasible point from its swings") {
   // Descent-ascent circles x = 1 for ever, with a period of 64 steps that would hide from fixed
   // waits.
-  const Small problem({0.5}, {{-infinity, 1}}, [](const Numbers& x) {
-    return Numbers{-x[0], x[0]};
-  });
+  const Small problem({0.5}, {{-infinity, 1}},
+                      [](const Numbers& x) { return Numbers{-x[0], x[0]}; });
   const double step = 2 * std::sin(std::acos(-1.0) / 64);
   Count feasible = 0;
   solve(problem, {vector({1.1}), vector({1.1})}, gda(Order::dual_first, step, step),

@@ -82,9 +82,7 @@ TEST_CASE("every kind of updater reaches a solution on a bound") {
 TEST_CASE("the barrier under Adam holds a slack variable at its bound") {
   // The objective ignores x[1], so Adam's metric there is 1e8 times that of x[0].
   const Small problem({0.2, 0.8}, {{1, 1}},
-                      [](const Numbers& x) {
-                        return Numbers{square(x[0] - 3.0), x[0] + x[1]};
-                      },
+                      [](const Numbers& x) { return Numbers{square(x[0] - 3.0), x[0] + x[1]}; },
                       {0, 5});
   const auto result = run(problem, PrimalDual(Adam({.step = 0.05}), DynamicBarrier()));
   CHECK(result.solved());

@@ -60,9 +60,8 @@ TEST_CASE("NaN in a row at the start is an error that names the row") {
 }
 
 TEST_CASE("a feasible stationary point with a multiplier on a slack row is not solved") {
-  const Small problem({5}, {nonpositive}, [](const Numbers& x) {
-    return Numbers{square(x[0] - 1.0), 3.0 - x[0]};
-  });
+  const Small problem({5}, {nonpositive},
+                      [](const Numbers& x) { return Numbers{square(x[0] - 1.0), 3.0 - x[0]}; });
   check_solved(solve(problem, {problem.start, vector({8})}, alm(1)), {3});
   check_solved(solve(problem, {problem.start, vector({10})}, PrimalDual()), {3});
   check_failed(problem, solve(problem, {problem.start, vector({10})}, alm(1, 1e-14), brief));
@@ -148,13 +147,11 @@ TEST_CASE("fixed variables keep their values") {
 }
 
 TEST_CASE("unbounded is said along feasible points only") {
-  const Small ray({1, 0}, {{0, infinity}}, [](const Numbers& x) {
-    return Numbers{-x[0] - x[1], x[1]};
-  });
+  const Small ray({1, 0}, {{0, infinity}},
+                  [](const Numbers& x) { return Numbers{-x[0] - x[1], x[1]}; });
   CHECK(run(ray, PrimalDual()).status == Status::unbounded);
-  const Small empty({1, 0}, {nonpositive}, [](const Numbers& x) {
-    return Numbers{-x[1], square(x[0]) + 1.0};
-  });
+  const Small empty({1, 0}, {nonpositive},
+                    [](const Numbers& x) { return Numbers{-x[1], square(x[0]) + 1.0}; });
   check_failed(empty, run(empty, PrimalDual()));
   CHECK(run(empty, PrimalDual()).status != Status::unbounded);
   const Small quartic({3, 1}, {{-infinity, 1}, {0.5, infinity}}, [](const Numbers& x) {

@@ -118,10 +118,10 @@ inline Small saddle() {
 
 /// Solved by x = (1, 0, 3), y = (4, −2, −6): one row of each kind.
 inline Small three_signs() {
-  return {
-      {0, 0, 0}, {{-infinity, 1}, {0, infinity}, {3, 3}}, [](const Numbers& x) {
-        return Numbers{square(x[0] - 3.0) + square(x[1] + 1.0) + square(x[2]), x[0], x[1], x[2]};
-      }};
+  return {{0, 0, 0}, {{-infinity, 1}, {0, infinity}, {3, 3}}, [](const Numbers& x) {
+            return Numbers{square(x[0] - 3.0) + square(x[1] + 1.0) + square(x[2]), x[0], x[1],
+                           x[2]};
+          }};
 }
 
 /// Hock and Schittkowski's problem 71, whose least value is 17.0140173.

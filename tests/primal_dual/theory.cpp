@@ -109,9 +109,8 @@ TEST_CASE("an inactive inequality adds the eigenvalue 1 - step/penalty") {
 }
 
 TEST_CASE("only PI control raises the multiplier of a row that holds throughout") {
-  const Small far({-5}, {nonpositive}, [](const Numbers& x) {
-    return Numbers{square(x[0] - 2.0) / 2.0, x[0] - 3.0};
-  });
+  const Small far({-5}, {nonpositive},
+                  [](const Numbers& x) { return Numbers{square(x[0] - 2.0) / 2.0, x[0] - 3.0}; });
   CHECK(close(follow(far, pi(2), 200).multipliers.maxCoeff(), 1.75, 0.005));
   CHECK(follow(far, alm(2), 200).multipliers.maxCoeff() == 0);
 }
@@ -179,9 +178,8 @@ TEST_CASE("the rate is linear from afar, given curvature along the feasible set"
   CHECK(close(near(curved, {0, 1}, {0}).spectrum(pi(1)).radius, 0.928476));
   CHECK(settling(follow(curved, pi(1), 500), {0, 1}) == 320);
 
-  const Small flat({1, 1}, {zero}, [](const Numbers& x) {
-    return Numbers{square(square(x[0])) / 4.0, x[1]};
-  });
+  const Small flat({1, 1}, {zero},
+                   [](const Numbers& x) { return Numbers{square(square(x[0])) / 4.0, x[1]}; });
   CHECK(close(follow(flat, pi(1), 10'000).x(0, 10'000), 0.022349));
 }
 

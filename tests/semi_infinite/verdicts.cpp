@@ -155,11 +155,8 @@ TEST_CASE("Wrong starts and options are refused") {
                            .subject_to(hs::for_all<1>(hs::Box(0.0, 1.0), Constraint{Kind::open}));
   CHECK(rejects([&] { hs::solve(problem, Eigen::Vector3d(0, 0, 0)); }, "start has 3 entries"));
   CHECK(rejects([&] { hs::solve(problem, Vector2d(0, std::nan(""))); }, "start[1]"));
-  CHECK(rejects(
-      [&] {
-        hs::solve(problem, {Vector2d(0, 0), Vector2d(1, 1)});
-      },
-      "start multipliers"));
+  CHECK(
+      rejects([&] { hs::solve(problem, {Vector2d(0, 0), Vector2d(1, 1)}); }, "start multipliers"));
   CHECK(rejects([] { hs::WorkingSetBarrier({.memory = -1}); }, "memory"));
   CHECK(rejects([] { hs::WorkingSetBarrier({.search = {.samples = -1}}); }, "samples"));
 }

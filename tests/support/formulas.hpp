@@ -70,16 +70,18 @@ struct Formulas {
     return real(x.data(), constraints.data());
   }
 
-  void derivatives(const Vector<T>& x, Vector<T>& gradient,
-                   DenseJacobian<T>& jacobian) requires(!ProductsOnly) {
+  void derivatives(const Vector<T>& x, Vector<T>& gradient, DenseJacobian<T>& jacobian)
+    requires(!ProductsOnly)
+  {
     for (Index j = 0; j < x.size(); ++j) {
       gradient[j] = differentiate(x, j);
       for (Index i = 0; i < rows(); ++i) jacobian(i, j) = slope(values[i]);
     }
   }
 
-  void lagrangian_gradient(const Vector<T>& x, const Vector<T>& multipliers,
-                           Vector<T>& gradient) requires ProductsOnly {
+  void lagrangian_gradient(const Vector<T>& x, const Vector<T>& multipliers, Vector<T>& gradient)
+    requires ProductsOnly
+  {
     for (Index j = 0; j < x.size(); ++j) {
       gradient[j] = differentiate(x, j);
       for (Index i = 0; i < rows(); ++i) gradient[j] += multipliers[i] * slope(values[i]);

@@ -12,13 +12,13 @@ namespace detail {
 // and a few entries get a loop.
 
 template <class Values>
-concept Contiguous = (int{Values::Flags} & Eigen::DirectAccessBit) != 0 &&
-                     int{Values::InnerStrideAtCompileTime} == 1 &&
-                     (bool{Values::IsVectorAtCompileTime} ||
-                      std::same_as<Values, typename Values::PlainObject>);
+concept Contiguous =
+    (int{Values::Flags} & Eigen::DirectAccessBit) != 0 &&
+    int{Values::InnerStrideAtCompileTime} == 1 &&
+    (bool{Values::IsVectorAtCompileTime} || std::same_as<Values, typename Values::PlainObject>);
 
 template <class Values>
-concept Few = int{Values::SizeAtCompileTime} != dynamic&& int{Values::SizeAtCompileTime} <= 16;
+concept Few = int{Values::SizeAtCompileTime} != dynamic && int{Values::SizeAtCompileTime} <= 16;
 
 template <class Scalar>
 using Entries = Eigen::Map<const Vector<Scalar>>;

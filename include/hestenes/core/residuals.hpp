@@ -10,8 +10,8 @@ namespace hestenes {
 /// How far a point and its multipliers are from the first-order conditions.
 template <Real Scalar>
 struct Residuals {
-  Scalar feasibility = infinite<Scalar>;   ///< largest relative violation of a row
-  Scalar stationarity = infinite<Scalar>;  ///< relative ∇f + Jᵀy that the set does not absorb
+  Scalar feasibility = infinite<Scalar>;      ///< largest relative violation of a row
+  Scalar stationarity = infinite<Scalar>;     ///< relative ∇f + Jᵀy that the set does not absorb
   Scalar complementarity = infinite<Scalar>;  ///< relative multiplier on a row that is not tight
   Scalar violation = infinite<Scalar>;        ///< largest violation, in the rows' own units
 

@@ -52,8 +52,6 @@ void as_dense(const Eigen::DenseBase<Derived>& value);
 
 /// A dense Eigen vector, matrix or expression.
 template <class T>
-concept Dense = requires(const T& value) {
-  detail::as_dense(value);
-};
+concept Dense = requires(const T& value) { detail::as_dense(value); };
 
 }  // namespace hestenes

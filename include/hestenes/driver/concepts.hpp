@@ -34,15 +34,15 @@ struct Metric {
 ///   serialize(archive)    saves or restores the run, for checkpoints
 ///   Outcome, finish(outcome)   a type derived from Result, and the call that completes it
 template <class S>
-concept Stepper = requires(S& stepper, const Start<typename S::Scalar>& start,
-                           typename S::Scalar tolerance) {
-  { S::default_iterations } -> std::convertible_to<Count>;
-  { stepper.budget() } -> std::same_as<Budget&>;
-  { stepper.start(start, tolerance) } -> std::same_as<Status>;
-  { stepper.step() } -> std::same_as<Status>;
-  { stepper.iterate() } -> std::same_as<Iterate<typename S::Scalar>>;
-  { stepper.check() } -> std::same_as<Residuals<typename S::Scalar>>;
-};
+concept Stepper =
+    requires(S& stepper, const Start<typename S::Scalar>& start, typename S::Scalar tolerance) {
+      { S::default_iterations } -> std::convertible_to<Count>;
+      { stepper.budget() } -> std::same_as<Budget&>;
+      { stepper.start(start, tolerance) } -> std::same_as<Status>;
+      { stepper.step() } -> std::same_as<Status>;
+      { stepper.iterate() } -> std::same_as<Iterate<typename S::Scalar>>;
+      { stepper.check() } -> std::same_as<Residuals<typename S::Scalar>>;
+    };
 
 /// A method is a small value with `template <class Held> auto stepper(Held&& problem) const`. The
 /// stepper owns a problem that arrives as an rvalue and borrows one that arrives as an lvalue.
@@ -83,7 +83,7 @@ enum class Control { proceed, stop };
 template <class O, class Scalar>
 concept Observer = requires(O& observer, const Progress<Scalar>& now) {
   requires std::is_void_v<decltype(observer(now))> ||
-      std::same_as<decltype(observer(now)), Control>;
+               std::same_as<decltype(observer(now)), Control>;
 };
 
 }  // namespace hestenes

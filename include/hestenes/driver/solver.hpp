@@ -15,7 +15,7 @@ struct OutcomeOf {
 };
 
 template <class S>
-requires requires { typename S::Outcome; }
+  requires requires { typename S::Outcome; }
 struct OutcomeOf<S> {
   using type = typename S::Outcome;
 };
@@ -42,7 +42,8 @@ class Solver {
     detail::reserve_explanation(result_);
   }
 
-  explicit Solver(Held problem, const Options& options = {}) requires std::default_initializable<M>
+  explicit Solver(Held problem, const Options& options = {})
+    requires std::default_initializable<M>
       : Solver(std::forward<Held>(problem), M{}, options) {}
 
   /// Runs from `from` to the end. The result is valid until the next start.

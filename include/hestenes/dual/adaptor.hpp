@@ -59,7 +59,7 @@ class Adaptor {
   }
 
  private:
-  static constexpr bool has_state = requires(U & updater) { updater.advance(); };
+  static constexpr bool has_state = requires(U& updater) { updater.advance(); };
 
   U inner_;
 };

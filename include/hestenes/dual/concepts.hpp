@@ -45,7 +45,7 @@ struct MemoryType {
 };
 
 template <class U, class Scalar>
-requires requires { typename U::template Memory<Scalar>; }
+  requires requires { typename U::template Memory<Scalar>; }
 struct MemoryType<U, Scalar> {
   using type = typename U::template Memory<Scalar>;
 };
@@ -68,10 +68,12 @@ using MemoryOf = typename detail::MemoryType<U, Scalar>::type;
 ///   meanwhile require_rows(rows)   throws if the updater cannot serve that many rows
 template <class U, class Scalar = double>
 concept DualUpdater = std::copy_constructible<U> &&
-    requires(const U& updater, Scalar& multiplier, MemoryOf<U, Scalar>& memory,
-             const Reading<Scalar>& reading) {
-  { updater.update(multiplier, memory, reading) } -> std::convertible_to<Scalar>;
-};
+                      requires(const U& updater, Scalar& multiplier, MemoryOf<U, Scalar>& memory,
+                               const Reading<Scalar>& reading) {
+                        {
+                          updater.update(multiplier, memory, reading)
+                        } -> std::convertible_to<Scalar>;
+                      };
 
 /// Which multipliers the primal step of an iteration sees.
 enum class Order {
@@ -94,18 +96,18 @@ struct Proposal {
 /// The second kind of updater. `correct` writes multipliers y for the move `move − S·Jᵀy`, or
 /// returns false if it finds no finite ones. They arrive holding the last answer.
 template <class R, class Scalar, class Jacobian>
-concept RunningCorrector = requires(R& corrector, const Proposal<Scalar, Jacobian>& proposal,
-                                    View<Scalar> multipliers) {
-  { corrector.correct(proposal, multipliers) } -> std::convertible_to<bool>;
-  corrector.reset();
-};
+concept RunningCorrector =
+    requires(R& corrector, const Proposal<Scalar, Jacobian>& proposal, View<Scalar> multipliers) {
+      { corrector.correct(proposal, multipliers) } -> std::convertible_to<bool>;
+      corrector.reset();
+    };
 
 /// A small value whose `prepare<Scalar>(jacobian)` allocates a `RunningCorrector` for Jacobians of
 /// that shape and pattern.
 template <class C, class Scalar = double, class Jacobian = DenseJacobian<Scalar>>
-concept MoveCorrector = std::copy_constructible<C> &&
-    requires(const C& corrector, const Jacobian& jacobian) {
-  { corrector.template prepare<Scalar>(jacobian) } -> RunningCorrector<Scalar, Jacobian>;
-};
+concept MoveCorrector =
+    std::copy_constructible<C> && requires(const C& corrector, const Jacobian& jacobian) {
+      { corrector.template prepare<Scalar>(jacobian) } -> RunningCorrector<Scalar, Jacobian>;
+    };
 
 }  // namespace hestenes

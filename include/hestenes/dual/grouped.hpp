@@ -20,7 +20,8 @@ struct Group : detail::Adaptor<U> {
 /// A different updater, with its own schedules, for each group of rows in the order of declaration.
 /// An updater sees rows counted from the start of its group. Observers see the first group's gain.
 template <class... Updaters>
-requires(sizeof...(Updaters) > 0) class Grouped {
+  requires(sizeof...(Updaters) > 0)
+class Grouped {
  public:
   template <Real Scalar>
   struct Memory {

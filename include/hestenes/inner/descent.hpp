@@ -88,11 +88,12 @@ class Descent {
 /// A small value whose `prepare<Scalar>(variables)` allocates a rule with `reset()` and
 /// `step(function, set, descent)`. That moves `descent` once, or returns false if it cannot.
 template <class I, class Scalar = double>
-concept InnerSolver = std::copy_constructible<I> &&
+concept InnerSolver =
+    std::copy_constructible<I> &&
     requires(decltype(std::declval<const I&>().template prepare<Scalar>(Index{})) rule,
              Scalar (&function)(const Vector<Scalar>&, Vector<Scalar>&), Descent<Scalar>& descent) {
-  rule.reset();
-  { rule.step(function, Everywhere(), descent) } -> std::same_as<bool>;
-};
+      rule.reset();
+      { rule.step(function, Everywhere(), descent) } -> std::same_as<bool>;
+    };
 
 }  // namespace hestenes

@@ -101,8 +101,7 @@ class KktSystem {
 
   /// Adds K·vector, without d, to `sum`.
   void add_product(const Vector<Scalar>& vector, Vector<Scalar>& sum) const {
-    accumulate(
-        vector, sum, [&](Index j, Scalar /*stored*/) { return hessian_diagonal_[j]; }, 1);
+    accumulate(vector, sum, [&](Index j, Scalar /*stored*/) { return hessian_diagonal_[j]; }, 1);
   }
 
   [[nodiscard]] const Vector<Scalar>& hessian_diagonal() const { return hessian_diagonal_; }
@@ -115,8 +114,7 @@ class KktSystem {
 
   bool subtract_product(const Vector<Scalar>& right_side, const Vector<Scalar>& solution) {
     residual_ = right_side;
-    accumulate(
-        solution, residual_, [](Index /*j*/, Scalar stored) { return stored; }, -1);
+    accumulate(solution, residual_, [](Index /*j*/, Scalar stored) { return stored; }, -1);
     return all_finite(residual_);
   }
 

@@ -59,9 +59,9 @@ class MinimumFill {
     int start = 0;  ///< of its list in the pool
     int length = 0;
     int cliques = 0;
-    int weight = 0;  ///< 0 once merged or eliminated; negated while in the newest clique
-    int degree = 0;  ///< a bound on its neighbours' weight, or a clique's weight; −1 once absorbed
-    int seen = -1;   ///< the pivot for which a clique's `outside` holds
+    int weight = 0;   ///< 0 once merged or eliminated; negated while in the newest clique
+    int degree = 0;   ///< a bound on its neighbours' weight, or a clique's weight; −1 once absorbed
+    int seen = -1;    ///< the pivot for which a clique's `outside` holds
     int outside = 0;  ///< a clique's weight beyond the newest one
     int mark = 0;
     int next = -1;  ///< of the nodes merged into this one

@@ -40,9 +40,9 @@ class ThinColumns {
     for (; k < layout.thin && pivots.accept(*column); ++k) {
       const int length = layout.rows.length(k);
       const int* targets = targets_.data() + list_of_[k];
-      with_length(
-          length, [&](auto fixed)
-                      __attribute__((always_inline)) { eliminate_column(fixed, column, targets); });
+      with_length(length, [&](auto fixed) __attribute__((always_inline)) {
+        eliminate_column(fixed, column, targets);
+      });
       column += length + 1;
     }
     total = pivots;
@@ -57,11 +57,10 @@ class ThinColumns {
       const int length = layout.rows.length(k);
       const Scalar entry = x[k];
       x[k] = entry * column[0];
-      with_length(
-          length, [&](int fixed) __attribute__((always_inline)) {
+      with_length(length, [&](int fixed) __attribute__((always_inline)) {
 #pragma GCC unroll 8
-            for (int i = 0; i < fixed; ++i) x[rows[i]] -= column[i + 1] * entry;
-          });
+        for (int i = 0; i < fixed; ++i) x[rows[i]] -= column[i + 1] * entry;
+      });
       column += length + 1;
       rows += length;
     }
@@ -74,11 +73,10 @@ class ThinColumns {
       const Scalar* column = values + layout.thin_offset(k);
       const int* rows = layout.rows[k].data();
       Scalar sum = x[k];
-      with_length(
-          layout.rows.length(k), [&](int fixed) __attribute__((always_inline)) {
+      with_length(layout.rows.length(k), [&](int fixed) __attribute__((always_inline)) {
 #pragma GCC unroll 8
-            for (int i = fixed; i > 0; --i) sum -= column[i] * x[rows[i - 1]];
-          });
+        for (int i = fixed; i > 0; --i) sum -= column[i] * x[rows[i - 1]];
+      });
       x[k] = sum;
     }
   }

@@ -32,9 +32,9 @@ struct Comparison {
 
 /// Runs each method on the problem, from the same start and with the same options.
 template <class P, class... Methods>
-requires(Method<Methods, P&>&&...) auto compare(
-    P&& problem, const Start<typename std::remove_cvref_t<P>::Scalar>& start,
-    const Options& options, const Named<Methods>&... methods) {
+  requires(Method<Methods, P&> && ...)
+auto compare(P&& problem, const Start<typename std::remove_cvref_t<P>::Scalar>& start,
+             const Options& options, const Named<Methods>&... methods) {
   Comparison<typename std::remove_cvref_t<P>::Scalar> comparison;
   const auto add = [&](const auto& named) {
     auto& run = comparison.runs.emplace_back();
@@ -48,9 +48,9 @@ requires(Method<Methods, P&>&&...) auto compare(
 }
 
 template <class P, class... Methods>
-requires(Method<Methods, P&>&&...) auto compare(
-    P&& problem, const Start<typename std::remove_cvref_t<P>::Scalar>& start,
-    const Named<Methods>&... methods) {
+  requires(Method<Methods, P&> && ...)
+auto compare(P&& problem, const Start<typename std::remove_cvref_t<P>::Scalar>& start,
+             const Named<Methods>&... methods) {
   return compare(problem, start, Options{}, methods...);
 }
 

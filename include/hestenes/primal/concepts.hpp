@@ -37,16 +37,15 @@ concept HasUniformMetric = requires(const R& optimizer) {
 };
 
 template <class R, class Scalar>
-concept HasDiagonalMetric = requires(const R& optimizer, View<Scalar> out) {
-  optimizer.metric(out);
-};
+concept HasDiagonalMetric =
+    requires(const R& optimizer, View<Scalar> out) { optimizer.metric(out); };
 
 template <class R, class Scalar>
 concept HasMetric = HasUniformMetric<R> || HasDiagonalMetric<R, Scalar>;
 
 /// Writes how far the last step moved each entry per unit of gradient.
 template <class R, Dense Out>
-requires HasMetric<R, typename std::remove_cvref_t<Out>::Scalar>
+  requires HasMetric<R, typename std::remove_cvref_t<Out>::Scalar>
 void fill_metric(const R& optimizer, Out&& out) {
   if constexpr (HasUniformMetric<R>) {
     out.setConstant(static_cast<typename std::remove_cvref_t<Out>::Scalar>(optimizer.metric()));

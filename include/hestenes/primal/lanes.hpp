@@ -87,8 +87,8 @@ struct Lanes {
 
 /// `dividing` needs entries of at least this size.
 template <Real Scalar>
-inline constexpr Scalar least_divisor = sizeof(Scalar) < sizeof(double) ? Scalar(1e-30)
-                                                                        : Scalar(1e-140);
+inline constexpr Scalar least_divisor =
+    sizeof(Scalar) < sizeof(double) ? Scalar(1e-30) : Scalar(1e-140);
 
 /// Two registers that are treated as one.
 template <Real Scalar, int Width>

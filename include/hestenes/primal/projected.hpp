@@ -26,7 +26,9 @@ class Projector {
   /// The gradient to give to the optimizer, in place of a finite `gradient`.
   template <Dense Point, Dense Gradient>
   const Vector<Scalar>& mapping(const Running& optimizer, const S& set, const Point& x,
-                                const Gradient& gradient) requires mapped {
+                                const Gradient& gradient)
+    requires mapped
+  {
     // A shorter probe would lose the gradient in the rounding of x.
     const Scalar probe =
         std::max(static_cast<Scalar>(rate_of(optimizer)), std::cbrt(epsilon<Scalar>));
@@ -62,7 +64,7 @@ class Projected {
   Projected(Optimizer optimizer, S set) : optimizer_(std::move(optimizer)), set_(std::move(set)) {}
 
   template <Real Scalar>
-  requires PrimalOptimizer<Optimizer, Scalar> && Set<S, Scalar>
+    requires PrimalOptimizer<Optimizer, Scalar> && Set<S, Scalar>
   [[nodiscard]] auto prepare(Index variables) const {
     require_dimension("the set", set_, variables);
     return Running<Scalar>(optimizer_.template prepare<Scalar>(variables), set_, variables);

@@ -80,7 +80,8 @@ class SparseSink {
   /// Adds to one column of a Hessian, from the row `first` down.
   template <Dense Values>
   void add_run(Index first, Index column, const Values& values) const
-      requires(Storage::IsRowMajor == 0) {
+    requires(Storage::IsRowMajor == 0)
+  {
     const int* end = inner_ + starts_[column + 1];
     const int* found = std::lower_bound(inner_ + starts_[column], end, first);
     const Index size = values.size();
@@ -92,7 +93,9 @@ class SparseSink {
   }
 
   /// The stored entries of a Jacobian's row, by rising column.
-  [[nodiscard]] Scalar* row(Index index) const requires(Storage::IsRowMajor != 0) {
+  [[nodiscard]] Scalar* row(Index index) const
+    requires(Storage::IsRowMajor != 0)
+  {
     return values_ + starts_[index];
   }
 

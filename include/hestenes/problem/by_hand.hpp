@@ -45,7 +45,8 @@ class HandPart : public PlainValues<Function, Point> {
   }
 
   void jacobian(const auto& site, const Point& x, auto sink) const
-      requires(Form != FirstForm::product) {
+    requires(Form != FirstForm::product)
+  {
     if constexpr (Form == FirstForm::jacobian) {
       first_.fill(first_name, site.rows, site.variables, sink, x);
     } else {
@@ -55,13 +56,15 @@ class HandPart : public PlainValues<Function, Point> {
   }
 
   void add_product(const auto& site, const Point& x, const Scalar* weights, Point& sum) const
-      requires(Form == FirstForm::product) {
+    requires(Form == FirstForm::product)
+  {
     const auto add = [&](Index j, Index, Scalar entry) { sum[j] += entry; };
     first_.fill(first_name, site.variables, 1, add, x, Weights(weights, site.rows));
   }
 
-  void hessian(const auto& site, const Point& x, const Scalar* weights,
-               auto sink) const requires has_hessian {
+  void hessian(const auto& site, const Point& x, const Scalar* weights, auto sink) const
+    requires has_hessian
+  {
     const Scalar factor = Form == FirstForm::gradient ? weights[0] : 1;
     if (factor == 0) return;
     const auto lower = [&](Index i, Index j, Scalar entry) {
@@ -75,17 +78,23 @@ class HandPart : public PlainValues<Function, Point> {
     }
   }
 
-  void jacobian_pattern(const auto& /*site*/, auto visit) const requires OnPattern<First> {
+  void jacobian_pattern(const auto& /*site*/, auto visit) const
+    requires OnPattern<First>
+  {
     first_.visit_pattern(visit);
   }
 
-  void hessian_pattern(const auto& /*site*/, auto visit) const requires OnPattern<Second> {
+  void hessian_pattern(const auto& /*site*/, auto visit) const
+    requires OnPattern<Second>
+  {
     second_.visit_pattern([&](Index i, Index j) {
       if (i >= j) visit(i, j);
     });
   }
 
-  [[nodiscard]] Index hessian_entries(const auto& /*site*/) const requires OnPattern<Second> {
+  [[nodiscard]] Index hessian_entries(const auto& /*site*/) const
+    requires OnPattern<Second>
+  {
     return second_.entries();
   }
 

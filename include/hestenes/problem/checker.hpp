@@ -200,8 +200,9 @@ class DerivativeChecker {
 /// Compares every derivative that a problem gives with finite differences inside its bounds, at x
 /// projected onto the set. Second derivatives are checked once the first are right.
 template <class P>
-requires Problem<P&> DerivativeReport check_derivatives(P&& problem, const Start<ScalarOf<P>>& x,
-                                                        const CheckOptions& options = {}) {
+  requires Problem<P&>
+DerivativeReport check_derivatives(P&& problem, const Start<ScalarOf<P>>& x,
+                                   const CheckOptions& options = {}) {
   require_positive("tolerance", options.tolerance);
   require(options.max_variables >= 1, "max_variables must be at least 1");
   return detail::DerivativeChecker<std::remove_reference_t<P>>(problem, x, options).run();

@@ -52,13 +52,13 @@ using DenseHessianOf = Matrix<ScalarOf<P>, fixed_variables<P>, fixed_variables<P
 /// `set()`, which returns a reference if the set owns vectors; `row_name(row)`, which returns a
 /// std::string_view; and `structure()`.
 template <class P>
-concept HasValues = Real<ScalarOf<P>> &&
-    requires(P& problem, const PointOf<P>& x, RowsOf<P>& rows) {
-  { problem.variables() } -> std::convertible_to<Index>;
-  { problem.rows() } -> std::convertible_to<Index>;
-  problem.row_bounds(rows, rows);
-  { problem.evaluate(x, rows) } -> std::convertible_to<ScalarOf<P>>;
-};
+concept HasValues =
+    Real<ScalarOf<P>> && requires(P& problem, const PointOf<P>& x, RowsOf<P>& rows) {
+      { problem.variables() } -> std::convertible_to<Index>;
+      { problem.rows() } -> std::convertible_to<Index>;
+      problem.row_bounds(rows, rows);
+      { problem.evaluate(x, rows) } -> std::convertible_to<ScalarOf<P>>;
+    };
 
 template <class P>
 concept HasSparseJacobian = requires(P& problem, const PointOf<P>& x, PointOf<P>& gradient,
@@ -70,52 +70,51 @@ concept HasSparseJacobian = requires(P& problem, const PointOf<P>& x, PointOf<P>
 template <class P>
 concept HasDenseJacobian =
     !HasSparseJacobian<P> &&
-    requires(P & problem, const PointOf<P>& x, PointOf<P>& gradient, DenseJacobianOf<P>& jacobian) {
-  problem.derivatives(x, gradient, jacobian);
-};
+    requires(P& problem, const PointOf<P>& x, PointOf<P>& gradient, DenseJacobianOf<P>& jacobian) {
+      problem.derivatives(x, gradient, jacobian);
+    };
 
 template <class P>
 concept HasJacobian = HasSparseJacobian<P> || HasDenseJacobian<P>;
 
 /// Writes ∇f(x) + J(x)ᵀy.
 template <class P>
-concept HasLagrangianGradient = requires(P& problem, const PointOf<P>& x,
-                                         const RowsOf<P>& multipliers, PointOf<P>& gradient) {
-  problem.lagrangian_gradient(x, multipliers, gradient);
-};
+concept HasLagrangianGradient =
+    requires(P& problem, const PointOf<P>& x, const RowsOf<P>& multipliers, PointOf<P>& gradient) {
+      problem.lagrangian_gradient(x, multipliers, gradient);
+    };
 
 /// Writes the lower triangle of weight·∇²f(x) + Σ yᵢ∇²cᵢ(x). Entries above the diagonal are
 /// ignored.
 template <class P>
-concept HasSparseHessian = requires(P& problem, const PointOf<P>& x, ScalarOf<P> weight,
-                                    const RowsOf<P>& multipliers,
-                                    SparseMatrix<ScalarOf<P>>& hessian) {
-  hessian = problem.hessian_pattern();
-  problem.hessian(x, weight, multipliers, hessian);
-};
+concept HasSparseHessian =
+    requires(P& problem, const PointOf<P>& x, ScalarOf<P> weight, const RowsOf<P>& multipliers,
+             SparseMatrix<ScalarOf<P>>& hessian) {
+      hessian = problem.hessian_pattern();
+      problem.hessian(x, weight, multipliers, hessian);
+    };
 
 template <class P>
 concept HasDenseHessian =
-    !HasSparseHessian<P> && requires(P & problem, const PointOf<P>& x, ScalarOf<P> weight,
-                                     const RowsOf<P>& multipliers, DenseHessianOf<P>& hessian) {
-  problem.hessian(x, weight, multipliers, hessian);
-};
+    !HasSparseHessian<P> &&
+    requires(P& problem, const PointOf<P>& x, ScalarOf<P> weight, const RowsOf<P>& multipliers,
+             DenseHessianOf<P>& hessian) { problem.hessian(x, weight, multipliers, hessian); };
 
 template <class P>
 concept HasHessian = HasSparseHessian<P> || HasDenseHessian<P>;
 
 template <class P>
-concept Problem = HasValues<P> &&(HasJacobian<P> || HasLagrangianGradient<P>);
+concept Problem = HasValues<P> && (HasJacobian<P> || HasLagrangianGradient<P>);
 
 namespace detail {
 
 template <class P>
 constexpr bool is_problem() {
   static_assert(
-      requires(P & problem) { problem.variables(), problem.rows(); },
+      requires(P& problem) { problem.variables(), problem.rows(); },
       "a problem needs `Index variables()` and `Index rows()`");
   static_assert(
-      requires(P & problem, RowsOf<P> & rows) { problem.row_bounds(rows, rows); },
+      requires(P& problem, RowsOf<P>& rows) { problem.row_bounds(rows, rows); },
       "a problem needs `void row_bounds(Rows& lower, Rows& upper)`");
   static_assert(HasValues<P>,
                 "a problem needs `Scalar evaluate(const Point& x, Rows& constraints)`");

@@ -122,7 +122,9 @@ class DifferencedHessian {
   }
 
   Scalar evaluate(const Point& x, Rows& constraints) { return problem().evaluate(x, constraints); }
-  decltype(auto) jacobian_pattern() requires HasSparseJacobian<Held> {
+  decltype(auto) jacobian_pattern()
+    requires HasSparseJacobian<Held>
+  {
     return problem().jacobian_pattern();
   }
   [[nodiscard]] Index variables() const { return problem().variables(); }

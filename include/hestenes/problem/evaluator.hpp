@@ -69,19 +69,24 @@ class Evaluator {
   }
 
   /// Storage for `derivatives`, with the pattern of a sparse Jacobian.
-  Jacobian make_jacobian() requires HasJacobian<Held> {
+  Jacobian make_jacobian()
+    requires HasJacobian<Held>
+  {
     return make<Jacobian>(
         rows_, jacobian_pattern_, "jacobian_pattern()",
         [](auto& problem) -> decltype(auto) { return problem.jacobian_pattern(); });
   }
 
-  Hessian make_hessian() requires HasHessian<Held> {
+  Hessian make_hessian()
+    requires HasHessian<Held>
+  {
     return make<Hessian>(variables_, hessian_pattern_, "hessian_pattern()",
                          [](auto& problem) -> decltype(auto) { return problem.hessian_pattern(); });
   }
 
-  [[nodiscard]] bool derivatives(const Point& x, Point& gradient,
-                                 Jacobian& jacobian) requires HasJacobian<Held> {
+  [[nodiscard]] bool derivatives(const Point& x, Point& gradient, Jacobian& jacobian)
+    requires HasJacobian<Held>
+  {
     problem_.derivatives(x, gradient, jacobian);
     require_size("the gradient", gradient.size(), variables_);
     if (!checked(jacobian, rows_, jacobian_pattern_, "the Jacobian")) [[unlikely]] {
@@ -96,14 +101,17 @@ class Evaluator {
   }
 
   /// Writes ∇f + Jᵀy. The caller tests it for NaN, so that the test can share a pass over memory.
-  void lagrangian_gradient(const Point& x, const Rows& multipliers,
-                           Point& gradient) requires HasLagrangianGradient<Held> {
+  void lagrangian_gradient(const Point& x, const Rows& multipliers, Point& gradient)
+    requires HasLagrangianGradient<Held>
+  {
     problem_.lagrangian_gradient(x, multipliers, gradient);
     require_size("the gradient", gradient.size(), variables_);
   }
 
   [[nodiscard]] bool hessian(const Point& x, Scalar weight, const Rows& multipliers,
-                             Hessian& hessian) requires HasHessian<Held> {
+                             Hessian& hessian)
+    requires HasHessian<Held>
+  {
     // A Hessian that evaluates the problem pays for that from the same budget.
     if constexpr (requires { problem_.hessian(x, weight, multipliers, hessian, budget_); }) {
       problem_.hessian(x, weight, multipliers, hessian, budget_);

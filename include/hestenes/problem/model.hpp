@@ -85,8 +85,9 @@ class Model {
     return objective;
   }
 
-  void derivatives(const Point& x, Point& gradient,
-                   Jacobian& jacobian) const requires has_jacobian {
+  void derivatives(const Point& x, Point& gradient, Jacobian& jacobian) const
+    requires has_jacobian
+  {
     objective_gradient(x, gradient);
     clear_entries(jacobian);
     for_each_constraint([&](const auto& each, const auto& site, Index first) {
@@ -101,8 +102,9 @@ class Model {
     });
   }
 
-  void hessian(const Point& x, Scalar weight, const Rows& multipliers,
-               Hessian& hessian) const requires has_hessian {
+  void hessian(const Point& x, Scalar weight, const Rows& multipliers, Hessian& hessian) const
+    requires has_hessian
+  {
     clear_entries(hessian);
     objective_.hessian(site_of(1), x, &weight, sink_into(hessian));
     for_each_constraint([&](const auto& each, const auto& site, Index first) {
@@ -110,7 +112,9 @@ class Model {
     });
   }
 
-  [[nodiscard]] Jacobian jacobian_pattern() const requires(sparse&& has_jacobian) {
+  [[nodiscard]] Jacobian jacobian_pattern() const
+    requires(sparse && has_jacobian)
+  {
     return assemble_pattern<Jacobian>("the Jacobian", rows(), variables_, [&](auto visit) {
       for_each_constraint([&](const auto& each, const auto& site, Index first) {
         visit_jacobian_pattern(each.function, site, [&](Index i, Index j) { visit(first + i, j); });
@@ -118,7 +122,9 @@ class Model {
     });
   }
 
-  [[nodiscard]] Hessian hessian_pattern() const requires(sparse&& has_hessian) {
+  [[nodiscard]] Hessian hessian_pattern() const
+    requires(sparse && has_hessian)
+  {
     return assemble_pattern<Hessian>("the Hessian", variables_, variables_, [&](auto visit) {
       for_each_part(
           [&](const auto& part, const auto& site) { visit_hessian_pattern(part, site, visit); });
@@ -126,7 +132,9 @@ class Model {
   }
 
   /// False where the Hessian is so large and full that first derivatives alone solve faster.
-  [[nodiscard]] bool hessian_is_cheap() const requires has_hessian {
+  [[nodiscard]] bool hessian_is_cheap() const
+    requires has_hessian
+  {
     constexpr Index most_entries_per_line = 200;
     if (variables_ <= most_dense_variables) return true;
     Index entries = 0;

@@ -92,10 +92,10 @@ Each<Function, detail::width_of<Indices>> each(Index count, const Indices& indic
 }
 
 template <class Left, class Right>
-requires requires { typename Left::Summand; } || requires {
-  typename Right::Summand;
+  requires requires { typename Left::Summand; } || requires { typename Right::Summand; }
+Added<Left, Right> operator+(Left left, Right right) {
+  return {std::move(left), std::move(right)};
 }
-Added<Left, Right> operator+(Left left, Right right) { return {std::move(left), std::move(right)}; }
 
 /// Indices for terms of `Width` neighbouring variables, from first + k·stride on.
 template <int Width>

@@ -22,7 +22,7 @@ concept AdaptiveSchedule = requires(S& schedule, double violation) {
 };
 
 template <class S>
-concept Schedule = std::copy_constructible<S> &&(TimedSchedule<S> || AdaptiveSchedule<S>);
+concept Schedule = std::copy_constructible<S> && (TimedSchedule<S> || AdaptiveSchedule<S>);
 
 namespace detail {
 

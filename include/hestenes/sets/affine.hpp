@@ -35,7 +35,8 @@ class Affine {
   /// x − W⁻¹Qᵀ(QW⁻¹Qᵀ)⁻¹(Qx − d). That small system lives on the stack, so its size must be known
   /// at compile time.
   template <Dense Point, Dense Weights>
-  requires(Rows != dynamic) void project(Point&& x, const Weights& weights) const {
+    requires(Rows != dynamic)
+  void project(Point&& x, const Weights& weights) const {
     require_dimension("Affine", *this, x.size());
     require_size("weights", weights.size(), x.size());
     Matrix<double, Rows, Rows> system = Matrix<double, Rows, Rows>::Zero();

@@ -13,7 +13,9 @@ class Ball : public detail::Centered<Center> {
   using Base::radius_;
 
  public:
-  explicit Ball(double radius = 1) requires std::is_arithmetic_v<Center> : Ball(0, radius) {}
+  explicit Ball(double radius = 1)
+    requires std::is_arithmetic_v<Center>
+      : Ball(0, radius) {}
 
   Ball(Center center, double radius)
       : Base("Ball center", "Ball radius", std::move(center), radius) {}

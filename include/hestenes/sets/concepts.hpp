@@ -7,9 +7,7 @@ namespace hestenes {
 /// A closed set with a cheap projection: `project(x)` moves x to the nearest point of the set, in
 /// place, and allocates nothing. A set of one particular size also has `dimension()`.
 template <class S, class Scalar>
-concept Set = Real<Scalar> && requires(const S& set, View<Scalar> x) {
-  set.project(x);
-};
+concept Set = Real<Scalar> && requires(const S& set, View<Scalar> x) { set.project(x); };
 
 namespace detail {
 
@@ -28,10 +26,10 @@ concept StatedSet = is_set<S, Scalar>();
 /// A set that also projects in a diagonal metric: `project(x, weights)` moves x to the point z of
 /// the set with the least Σ weightsᵢ(zᵢ − xᵢ)². The weights are positive and finite.
 template <class S, class Scalar>
-concept WeightedSet = Set<S, Scalar> &&
-    requires(const S& set, View<Scalar> x, const Vector<Scalar>& weights) {
-  set.project(x, weights);
-};
+concept WeightedSet =
+    Set<S, Scalar> && requires(const S& set, View<Scalar> x, const Vector<Scalar>& weights) {
+      set.project(x, weights);
+    };
 
 struct Interval {
   double lower;

@@ -13,7 +13,9 @@ class L1Ball : public detail::Centered<Center> {
   using Base::radius_;
 
  public:
-  explicit L1Ball(double radius = 1) requires std::is_arithmetic_v<Center> : L1Ball(0, radius) {}
+  explicit L1Ball(double radius = 1)
+    requires std::is_arithmetic_v<Center>
+      : L1Ball(0, radius) {}
 
   L1Ball(Center center, double radius)
       : Base("L1Ball center", "L1Ball radius", std::move(center), radius) {}

@@ -27,7 +27,8 @@ class Product {
   explicit Product(Block<Sets>... blocks) : blocks_(std::move(blocks)...) {}
 
   template <Dense Point>
-  requires(Set<Sets, detail::EntryOf<Point>>&&...) void project(Point&& x) const {
+    requires(Set<Sets, detail::EntryOf<Point>> && ...)
+  void project(Point&& x) const {
     require_dimension("Product", *this, x.size());
     for_each([&](const auto& block, Index first) {
       View<detail::EntryOf<Point>> part = x.segment(first, block.size);
@@ -36,8 +37,8 @@ class Product {
   }
 
   template <Dense Point, Dense Weights>
-  requires(WeightedSet<Sets, detail::EntryOf<Point>>&&...) void project(
-      Point&& x, const Weights& weights) const {
+    requires(WeightedSet<Sets, detail::EntryOf<Point>> && ...)
+  void project(Point&& x, const Weights& weights) const {
     require_dimension("Product", *this, x.size());
     require_size("weights", weights.size(), x.size());
     for_each([&](const auto& block, Index first) {
@@ -50,15 +51,21 @@ class Product {
     return for_each([](const auto& /*block*/, Index /*first*/) {});
   }
 
-  [[nodiscard]] Interval extent(Index entry) const requires(HasExtent<Sets>&&...) {
+  [[nodiscard]] Interval extent(Index entry) const
+    requires(HasExtent<Sets> && ...)
+  {
     return ask<Interval>(entry, [](const auto& set, Index i) { return set.extent(i); });
   }
 
-  [[nodiscard]] double lower(Index entry) const requires(BoxLike<Sets>&&...) {
+  [[nodiscard]] double lower(Index entry) const
+    requires(BoxLike<Sets> && ...)
+  {
     return ask<double>(entry, [](const auto& set, Index i) { return set.lower(i); });
   }
 
-  [[nodiscard]] double upper(Index entry) const requires(BoxLike<Sets>&&...) {
+  [[nodiscard]] double upper(Index entry) const
+    requires(BoxLike<Sets> && ...)
+  {
     return ask<double>(entry, [](const auto& set, Index i) { return set.upper(i); });
   }
 

@@ -29,10 +29,8 @@ class Buffer {
   Buffer(std::string_view field, T&& tensor)
       : field_(field), data_(tensor.data()), size_(static_cast<Index>(tensor.size())) {
     using Plain = std::remove_cvref_t<T>;
-    constexpr bool owns =
-        std::is_base_of_v<Eigen::PlainObjectBase<Plain>, Plain> || requires(Plain & other) {
-      other.swap(other), other.at(0);
-    };
+    constexpr bool owns = std::is_base_of_v<Eigen::PlainObjectBase<Plain>, Plain> ||
+                          requires(Plain& other) { other.swap(other), other.at(0); };
     if constexpr (owns) {
       static_assert(std::is_lvalue_reference_v<T>, "a temporary cannot hold a tensor's entries");
       owner_ = &tensor;

@@ -17,9 +17,9 @@ using BatchRows = std::vector<Observation<Scalar>>;
 /// empty sample and returns the batch's objective. `batch_gradient` then writes the batch's
 /// ∇f + Jᵀw, in which a smooth proxy may stand for a row.
 template <class P>
-concept BatchProblem = Problem<P> &&
-    requires(P& problem, Count iteration, const PointOf<P>& x, BatchRows<ScalarOf<P>>& sample,
-             const RowsOf<P>& weights, PointOf<P>& gradient) {
+concept BatchProblem = Problem<P> && requires(P& problem, Count iteration, const PointOf<P>& x,
+                                              BatchRows<ScalarOf<P>>& sample,
+                                              const RowsOf<P>& weights, PointOf<P>& gradient) {
   { problem.evaluate_batch(iteration, x, sample) } -> std::convertible_to<ScalarOf<P>>;
   problem.batch_gradient(x, weights, gradient);
 };

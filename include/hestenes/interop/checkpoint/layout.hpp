@@ -100,8 +100,7 @@ inline std::string first_difference(std::string_view file, std::string_view run)
   const auto shown = [](std::string_view word) {
     if (word.empty() || word == "}") return std::string("nothing more");
     std::string text(word.substr(0, std::min<std::size_t>(word.find('{'), 80)));
-    std::replace_if(
-        text.begin(), text.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+    std::replace_if(text.begin(), text.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
     return text;
   };
   std::vector<std::string_view> within;

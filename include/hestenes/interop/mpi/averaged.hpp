@@ -36,7 +36,9 @@ class Averaged {
   [[nodiscard]] decltype(auto) set() { return local_.set(); }
   [[nodiscard]] std::string_view row_name(Index row) const { return local_.row_name(row); }
   void row_bounds(Rows& lower, Rows& upper) { local().row_bounds(lower, upper); }
-  [[nodiscard]] const Jacobian& jacobian_pattern() const requires HasSparseJacobian<Held> {
+  [[nodiscard]] const Jacobian& jacobian_pattern() const
+    requires HasSparseJacobian<Held>
+  {
     return jacobian_;
   }
 
@@ -55,14 +57,16 @@ class Averaged {
     return static_cast<Scalar>(message_[1]);
   }
 
-  void derivatives(const Point& /*x*/, Point& gradient,
-                   Jacobian& jacobian) requires HasJacobian<Held> {
+  void derivatives(const Point& /*x*/, Point& gradient, Jacobian& jacobian)
+    requires HasJacobian<Held>
+  {
     gradient = message_.segment(2 + rows(), variables()).template cast<Scalar>();
     entries(jacobian) = message_.tail(entries(jacobian).size()).template cast<Scalar>();
   }
 
-  void lagrangian_gradient(const Point& x, const Rows& multipliers,
-                           Point& gradient) requires(!HasJacobian<Held>) {
+  void lagrangian_gradient(const Point& x, const Rows& multipliers, Point& gradient)
+    requires(!HasJacobian<Held>)
+  {
     local_.lagrangian_gradient(x, multipliers, gradient);
     message_.segment(1, variables()) = gradient.template cast<double>();
     average(all_finite(gradient) || local_.fail("the Lagrangian's gradient"), 1);

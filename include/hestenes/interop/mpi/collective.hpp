@@ -61,18 +61,29 @@ class Collective {
     channel_->leave({Reason::exception, Status::stopped, what});
   }
 
-  [[nodiscard]] bool check_due(Count iteration) requires requires(Steps& steps) {
-    steps.check_due(Count());
+  [[nodiscard]] bool check_due(Count iteration)
+    requires requires(Steps& steps) { steps.check_due(Count()); }
+  {
+    return steps_.check_due(iteration);
   }
-  { return steps_.check_due(iteration); }
 
-  [[nodiscard]] bool settled() requires requires(Steps& steps) { steps.settled(); }
-  { return steps_.settled(); }
+  [[nodiscard]] bool settled()
+    requires requires(Steps& steps) { steps.settled(); }
+  {
+    return steps_.settled();
+  }
 
-  [[nodiscard]] auto metrics() requires requires(Steps& steps) { steps.metrics(); }
-  { return steps_.metrics(); }
+  [[nodiscard]] auto metrics()
+    requires requires(Steps& steps) { steps.metrics(); }
+  {
+    return steps_.metrics();
+  }
 
-  [[nodiscard]] auto& evaluator() requires(!Sharded) { return steps_.evaluator(); }
+  [[nodiscard]] auto& evaluator()
+    requires(!Sharded)
+  {
+    return steps_.evaluator();
+  }
 
   /// This rank's own problem.
   [[nodiscard]] auto& problem() {

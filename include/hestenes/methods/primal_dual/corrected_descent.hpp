@@ -81,9 +81,8 @@ class CorrectedDescent : public FirstOrder<Held, true> {
   static constexpr bool whole_space = std::same_as<S, Everywhere>;
   static constexpr int most_passes = 8;
 
-  static constexpr bool fused = requires(Running & optimizer, Point& x) {
-    optimizer.move_over(x, x, x);
-  };
+  static constexpr bool fused =
+      requires(Running& optimizer, Point& x) { optimizer.move_over(x, x, x); };
 
   /// Without a set there is one pass, and the next point can overwrite the move.
   auto& move() {

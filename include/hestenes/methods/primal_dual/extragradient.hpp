@@ -95,7 +95,7 @@ class Extragradient {
   }
 
   template <Problem Held>
-  requires PrimalOptimizer<Optimizer, ScalarOf<Held>>
+    requires PrimalOptimizer<Optimizer, ScalarOf<Held>>
   [[nodiscard]] auto stepper(Held&& problem) const {
     return detail::ExtragradientStepper<Held, Optimizer>(std::forward<Held>(problem), optimizer_,
                                                          options_);

@@ -88,7 +88,9 @@ class FirstOrder {
   }
 
   /// Fills `derivatives_` at x.
-  bool derive() requires KeepsJacobian {
+  bool derive()
+    requires KeepsJacobian
+  {
     if (!derived_)
       derived_ = evaluator_.derivatives(x_, derivatives_.gradient, derivatives_.jacobian);
     return derived_;
@@ -96,7 +98,9 @@ class FirstOrder {
 
   /// Writes ∇f and fills the Jacobian. Dense ones are not searched for NaN, which would take two
   /// more passes: it shows in the move.
-  bool derive_into(Point& gradient) requires KeepsJacobian {
+  bool derive_into(Point& gradient)
+    requires KeepsJacobian
+  {
     auto& jacobian = derivatives_.jacobian;
     if (derived_) {
       gradient = derivatives_.gradient;

@@ -28,8 +28,11 @@ inline constexpr bool self_tuning = (std::same_as<Policies, SelfTuning> && ...);
 template <class Optimizer = SelfTuning, class Updater = SelfTuning>
 class PrimalDual {
  public:
-  PrimalDual() requires detail::self_tuning<Optimizer, Updater> : PrimalDual(PrimalDualOptions{}) {}
-  explicit PrimalDual(PrimalDualOptions options) requires detail::self_tuning<Optimizer, Updater>
+  PrimalDual()
+    requires detail::self_tuning<Optimizer, Updater>
+      : PrimalDual(PrimalDualOptions{}) {}
+  explicit PrimalDual(PrimalDualOptions options)
+    requires detail::self_tuning<Optimizer, Updater>
       : PrimalDual({}, {}, options) {}
 
   PrimalDual(Optimizer optimizer, Updater updater, PrimalDualOptions options = {})

@@ -36,9 +36,8 @@ class PrimalMove {
   [[nodiscard]] Running& optimizer() { return optimizer_; }
 
  private:
-  static constexpr bool overwrites = requires(Running & optimizer, Point& x) {
-    optimizer.step_over(x, x);
-  };
+  static constexpr bool overwrites =
+      requires(Running& optimizer, Point& x) { optimizer.step_over(x, x); };
 
   bool step_over(const Point& x, Point& gradient) {
     if constexpr (overwrites) {

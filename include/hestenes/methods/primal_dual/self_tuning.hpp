@@ -10,9 +10,9 @@ namespace hestenes::detail {
 
 /// Row norms come from the Jacobian, unless products can spare a dense one of any number of rows.
 template <class P>
-inline constexpr bool tunes_by_jacobian = HasJacobian<P> &&
-                                          (HasSparseJacobian<P> || fixed_rows<P> != dynamic ||
-                                           !HasLagrangianGradient<P>);
+inline constexpr bool tunes_by_jacobian =
+    HasJacobian<P> &&
+    (HasSparseJacobian<P> || fixed_rows<P> != dynamic || !HasLagrangianGradient<P>);
 
 /// Descent-ascent on the augmented Lagrangian with nothing to tune. Each iteration is one projected
 /// gradient step of spectral length, shortened if it does not beat the worst of the last ten

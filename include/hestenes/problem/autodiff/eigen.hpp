@@ -41,8 +41,8 @@ namespace internal {
 /// although its derivatives are not. So every product with an active side is computed entry by
 /// entry.
 template <class Left, class Right>
-requires hestenes::autodiff::Active<typename traits<Left>::Scalar> ||
-    hestenes::autodiff::Active<typename traits<Right>::Scalar>
+  requires hestenes::autodiff::Active<typename traits<Left>::Scalar> ||
+           hestenes::autodiff::Active<typename traits<Right>::Scalar>
 struct product_type<Left, Right> {
   static constexpr bool inner =
       traits<Left>::RowsAtCompileTime == 1 && traits<Right>::ColsAtCompileTime == 1;

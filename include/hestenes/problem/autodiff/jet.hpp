@@ -13,8 +13,9 @@ constexpr int triangle(int size) { return size * (size + 1) / 2; }
 /// Calls visit(k) for k = 0 … Count − 1, unrolled at every optimisation level.
 template <int Count, class Visitor>
 void unrolled(Visitor visit) {
-  [&]<int... K>(std::integer_sequence<int, K...>) { (visit(K), ...); }
-  (std::make_integer_sequence<int, Count>{});
+  [&]<int... K>(std::integer_sequence<int, K...>) {
+    (visit(K), ...);
+  }(std::make_integer_sequence<int, Count>{});
 }
 
 /// Calls visit(k) for k = 0 … count − 1, unrolled if `Count` fixes that to a few.
@@ -56,7 +57,9 @@ class Jet : public Math<Jet<Scalar, Width, Order>, Scalar> {
   [[nodiscard]] Scalar gradient(int i) const { return entries_[i]; }
 
   /// For row ≥ column.
-  [[nodiscard]] Scalar hessian(int row, int column) const requires(Order == 2) {
+  [[nodiscard]] Scalar hessian(int row, int column) const
+    requires(Order == 2)
+  {
     return entries_[Width + triangle(row) + column];
   }
 
@@ -70,13 +73,16 @@ class Jet : public Math<Jet<Scalar, Width, Order>, Scalar> {
 
   /// Calls visit(row, column, value) for the Hessian's lower triangle. It may leave out zeros.
   template <class Visitor>
-  void for_each_curvature(Visitor visit) const requires(Order == 2) {
+  void for_each_curvature(Visitor visit) const
+    requires(Order == 2)
+  {
     const auto offer = [&](int row, int packed) {
       const Scalar entry = entries_[Width + packed];
       if (!known_zero(entry)) visit(row, packed - triangle(row), entry);
     };
-    [&]<int... K>(std::integer_sequence<int, K...>) { (offer(packed_row<K>, K), ...); }
-    (std::make_integer_sequence<int, triangle(Width)>{});
+    [&]<int... K>(std::integer_sequence<int, K...>) {
+      (offer(packed_row<K>, K), ...);
+    }(std::make_integer_sequence<int, triangle(Width)>{});
   }
 
   template <std::integral Whole>
@@ -146,8 +152,9 @@ class Jet : public Math<Jet<Scalar, Width, Order>, Scalar> {
   template <class Chain, class... Cross>
   static Jet make(Scalar value, Chain chain, Cross... cross) {
     Jet result(value);
-    [&]<int... K>(std::integer_sequence<int, K...>) { ((result.entries_[K] = chain(K)), ...); }
-    (std::make_integer_sequence<int, entries>{});
+    [&]<int... K>(std::integer_sequence<int, K...>) {
+      ((result.entries_[K] = chain(K)), ...);
+    }(std::make_integer_sequence<int, entries>{});
     (result.add_to_hessian(cross, std::make_integer_sequence<int, entries - Width>{}), ...);
     return result;
   }

@@ -13,9 +13,7 @@ concept Plain = std::is_arithmetic_v<T>;
 
 /// A number that carries derivatives.
 template <class T>
-concept Active = requires {
-  typename T::Underlying;
-};
+concept Active = requires { typename T::Underlying; };
 
 /// The first and second derivatives of a function of two numbers, a and b.
 template <Real Scalar>
@@ -77,7 +75,7 @@ struct Operators {
   friend bool operator>=(const T& a, const T& b) { return b <= a; }
 
   template <class Stream>
-  requires requires(Stream& out) { out.precision(); }
+    requires requires(Stream& out) { out.precision(); }
   friend Stream& operator<<(Stream& out, const T& a) {
     out << a.value();
     return out;
@@ -90,7 +88,7 @@ namespace hestenes {
 
 /// The plain value of a number inside a generic function. Derivatives do not flow through it.
 template <class T>
-requires autodiff::Plain<T> || autodiff::Active<T>
+  requires autodiff::Plain<T> || autodiff::Active<T>
 auto value_of(const T& number) {
   if constexpr (autodiff::Active<T>) {
     return number.compared();

@@ -40,13 +40,13 @@ class AddedParts {
   }
 
   template <class Set, class Sink>
-  requires GivesJacobian<Left, Point, Set> && GivesJacobian<Right, Point, Set>
+    requires GivesJacobian<Left, Point, Set> && GivesJacobian<Right, Point, Set>
   void jacobian(const Site<Point, Set>& site, const Point& x, Sink sink) const {
     both([&](const auto& part) { part.jacobian(site, x, sink); });
   }
 
   template <class Set, class Sink>
-  requires GivesHessian<Left, Point, Set> && GivesHessian<Right, Point, Set>
+    requires GivesHessian<Left, Point, Set> && GivesHessian<Right, Point, Set>
   void hessian(const Site<Point, Set>& site, const Point& x, const Scalar* weights,
                Sink sink) const {
     both([&](const auto& part) { part.hessian(site, x, weights, sink); });

@@ -130,8 +130,6 @@ struct NoCallback {
 };
 
 template <class T>
-concept OnPattern = requires(const T& filled) {
-  filled.entries();
-};
+concept OnPattern = requires(const T& filled) { filled.entries(); };
 
 }  // namespace hestenes::detail

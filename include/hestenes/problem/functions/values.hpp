@@ -36,17 +36,13 @@ inline constexpr bool writes_in_place<InPlace<F>> = true;
 
 /// A function with one signature, which therefore cannot take numbers that carry derivatives.
 template <class F>
-inline constexpr bool takes_plain_only = std::is_pointer_v<F> || requires {
-  &F::operator();
-};
+inline constexpr bool takes_plain_only = std::is_pointer_v<F> || requires { &F::operator(); };
 
 template <class F>
 inline constexpr bool takes_plain_only<InPlace<F>> = takes_plain_only<F>;
 
 template <class T>
-concept Sequence = requires(const T& values) {
-  values.size();
-};
+concept Sequence = requires(const T& values) { values.size(); };
 
 /// The number of rows in a result of this type.
 template <class Result>
@@ -111,7 +107,8 @@ void require_live_result(const Function& function, const Point& x) {
 }
 
 template <class Function, class Point>
-concept ReturnsExpression = Dense<std::invoke_result_t<const Function&, const Point&>> &&
+concept ReturnsExpression =
+    Dense<std::invoke_result_t<const Function&, const Point&>> &&
     !OwnsEntries<std::remove_cvref_t<std::invoke_result_t<const Function&, const Point&>>>;
 
 /// A dense matrix for one call: on the stack if its size is fixed, else kept between calls.

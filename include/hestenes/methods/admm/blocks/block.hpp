@@ -8,7 +8,7 @@ namespace hestenes {
 /// What ADMM takes as one term of the objective.
 template <class F, class Scalar>
 concept Term = std::same_as<F, Quadratic<Scalar>> || std::same_as<F, LeastSquares<Scalar>> ||
-    Problem<F> || ProximalOrSet<F, Scalar>;
+               Problem<F> || ProximalOrSet<F, Scalar>;
 
 namespace detail {
 
@@ -22,7 +22,7 @@ template <class First, class... Others>
 struct FirstScalar<First, Others...> : FirstScalar<Others...> {};
 
 template <class First, class... Others>
-requires Real<typename First::Scalar>
+  requires Real<typename First::Scalar>
 struct FirstScalar<First, Others...> {
   using type = typename First::Scalar;
 };

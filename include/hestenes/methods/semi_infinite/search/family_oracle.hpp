@@ -28,12 +28,10 @@ class FamilyOracle final : public Oracle<ScalarOf<Finite>> {
                 "number, and not be mutable");
 
   static constexpr bool exact = !std::same_as<decltype(Declared::maximizer), detail::NoMaximizer>;
-  static constexpr bool given_x = requires(const Function& f, const X& x, const W& w, X& out) {
-    f.gradient_x(x, w, out);
-  };
-  static constexpr bool given_w = requires(const Function& f, const X& x, const W& w, W& out) {
-    f.gradient_w(x, w, out);
-  };
+  static constexpr bool given_x =
+      requires(const Function& f, const X& x, const W& w, X& out) { f.gradient_x(x, w, out); };
+  static constexpr bool given_w =
+      requires(const Function& f, const X& x, const W& w, W& out) { f.gradient_w(x, w, out); };
   static constexpr bool generic = !detail::takes_plain_only<Function>;
   /// `[](const auto& x, const Eigen::Vector2d& w)`
   static constexpr bool plain_w = !generic || requires { &Function::template operator()<X>; };

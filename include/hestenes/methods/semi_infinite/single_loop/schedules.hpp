@@ -13,12 +13,12 @@ namespace hestenes {
 /// The barrier αₖ, and the numbers Nₖ and Mₖ of ascent steps on the objective and on a constraint.
 /// `violation` is [ψ]₊ if the barrier acted in iteration k, and otherwise 0.
 template <class S>
-concept BarrierSchedule = std::copy_constructible<S> &&
-    requires(const S& schedule, Count k, double violation) {
-  { schedule.barrier(k) } -> std::convertible_to<double>;
-  { schedule.objective_ascents(k) } -> std::convertible_to<Count>;
-  { schedule.constraint_ascents(k, violation) } -> std::convertible_to<Count>;
-};
+concept BarrierSchedule =
+    std::copy_constructible<S> && requires(const S& schedule, Count k, double violation) {
+      { schedule.barrier(k) } -> std::convertible_to<double>;
+      { schedule.objective_ascents(k) } -> std::convertible_to<Count>;
+      { schedule.constraint_ascents(k, violation) } -> std::convertible_to<Count>;
+    };
 
 namespace detail {
 
