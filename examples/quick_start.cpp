@@ -1,6 +1,6 @@
 // Hock-Schittkowski problem 71: an equality, an inequality and bounds, with nothing to tune.
 
-#include <hestenes/hestenes.hpp>
+#include <hestenes/solve.hpp>
 #include <iostream>
 
 namespace hs = hestenes;

@@ -7,7 +7,7 @@
 // The CSV has features x1, x2, ... and 0/1 labels y1, y2, ..., of which each task takes half; or
 // 8×8 images p0 ... p63 and their `digit`, which are overlaid in pairs.
 
-#include <iomanip>
+#include <format>
 #include <iostream>
 #include <sstream>
 
@@ -70,12 +70,9 @@ struct Score {
 };
 
 std::ostream& operator<<(std::ostream& out, const Score& score) {
-  out << std::fixed << std::setprecision(4) << std::setw(10) << score.objective << std::scientific
-      << std::setprecision(1);
-  for (const double metric : {score.stationarity, score.infeasibility, score.slackness}) {
-    out << std::setw(15) << metric;
-  }
-  return out << std::setw(9) << score.passes << "  " << score.settings << '\n';
+  return out << std::format("{:10.4f}{:15.1e}{:15.1e}{:15.1e}{:9}  {}\n", score.objective,
+                            score.stationarity, score.infeasibility, score.slackness, score.passes,
+                            score.settings);
 }
 
 int main(int count, char** arguments) try {

@@ -1,8 +1,8 @@
 // The solver behind the AMPL protocol, for AMPL, Pyomo and JuMP:  hestenes stub -AMPL key=value
 
 #include <cstdlib>
+#include <format>
 #include <print>
-#include <sstream>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -47,12 +47,10 @@ int result_code(hs::Status status) {
 }
 
 std::string summary(const hs::Result<double>& result, double sense) {
-  std::ostringstream text;
-  text.precision(10);
-  text << "Hestenes " HESTENES_VERSION ": " << result.status << " after " << result.iterations
-       << " iterations; objective " << sense * result.objective;
-  if (!result.solved()) text << '\n' << result.message;
-  return text.str();
+  const std::string line =
+      std::format("Hestenes {}: {} after {} iterations; objective {:.10g}", HESTENES_VERSION,
+                  name(result.status), result.iterations, sense * result.objective);
+  return result.solved() ? line : line + '\n' + result.message;
 }
 
 template <class Model>

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <format>
 #include <fstream>
-#include <sstream>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -90,9 +90,7 @@ double report_loosest(State& state, double accuracy, double loosest,
     least_error = std::min(least_error, trial.error);
     spent += 5 * trial.cost.seconds;
   }
-  std::ostringstream text;
-  text << "error " << least_error;
-  state.SkipWithError(text.str().c_str());
+  state.SkipWithError(std::format("error {:.2g}", least_error).c_str());
   return INFINITY;
 }
 

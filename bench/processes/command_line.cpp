@@ -1,6 +1,7 @@
 // The executables of Hestenes and Ipopt, from reading a .nl file to writing its .sol file.
 
 #include <filesystem>
+#include <format>
 #include <fstream>
 
 #include "nonlinear/harness.hpp"
@@ -82,7 +83,7 @@ void add(const P& problem, const std::string& solver, const std::string& setting
       std::vector<std::string> command = program;
       command.insert(command.begin() + 1,
                      {"model", "-AMPL", "print_level=0", "hessian_approximation=" + hessian,
-                      (std::ostringstream() << "tol=" << tolerance).str()});
+                      std::format("tol={:g}", tolerance)});
       const auto cost = bench::measure_process(command);
       if (!cost) return {{}, infinity};
       return {*cost, error_of(problem, read_solution("model.sol", problem.variables()))};

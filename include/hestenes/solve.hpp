@@ -1,7 +1,11 @@
 #pragma once
 
+// All that it takes to state a problem with bounds and solve it by default.
+
 #include "hestenes/driver/solver.hpp"
 #include "hestenes/methods/choice.hpp"
+#include "hestenes/problem/builder.hpp"
+#include "hestenes/sets/box.hpp"
 
 namespace hestenes {
 

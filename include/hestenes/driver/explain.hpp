@@ -21,20 +21,20 @@ void reserve_explanation(Result<Scalar>& result) {
 }
 
 template <class... Format>
-void append_number(std::string& text, Format... number) {
+[[gnu::cold]] void append_number(std::string& text, Format... number) {
   std::array<char, 32> digits{};
   text.append(digits.data(),
               std::to_chars(digits.data(), digits.data() + digits.size(), number...).ptr);
 }
 
-inline void append_row(std::string& text, Index row, std::string_view name) {
+[[gnu::cold]] inline void append_row(std::string& text, Index row, std::string_view name) {
   text += "row ";
   append_number(text, row);
   if (!name.empty()) text.append(" (").append(name.substr(0, longest_row_name)).append(")");
 }
 
 template <class Evaluator, Real Scalar>
-void explain_non_finite(const Evaluator& evaluator, Result<Scalar>& result) {
+[[gnu::cold]] void explain_non_finite(const Evaluator& evaluator, Result<Scalar>& result) {
   const auto& [what, row] = evaluator.non_finite();
   if (what.empty()) return;
   result.message.append(" Not finite: ").append(what);

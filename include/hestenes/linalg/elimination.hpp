@@ -50,6 +50,15 @@ inline Elimination eliminate(const Lists& graph, Ints order, std::int64_t most_e
   return result;
 }
 
+/// The same for a full matrix, on which every order is as good as the given one.
+inline Elimination eliminate_full(int size) {
+  Elimination result{identity_order(size), Ints(size), Ints(size),
+                     std::int64_t{size} * (size - 1) / 2};
+  std::iota(result.parent.begin(), result.parent.end(), 1);
+  std::iota(result.below.rbegin(), result.below.rend(), 0);
+  return result;
+}
+
 /// Moves pivot k to `place[k]`. The factor stays the same if children still precede parents.
 inline void rearrange(Elimination& elimination, const Ints& place) {
   const int size = elimination.size();

@@ -56,6 +56,8 @@ inline Ints band_order(const Lists& graph, Flags& waist) {
 inline Elimination choose_elimination(const Lists& graph, std::int64_t most_entries) {
   // No order has fewer entries than the matrix, so a cheap one that comes close to that is kept.
   const auto least = static_cast<std::int64_t>(graph.items.size() / 2);
+  if (2 * least == std::int64_t{graph.size()} * (graph.size() - 1))
+    return eliminate_full(graph.size());
   const std::int64_t good = std::min(most_entries, least + least / 4);
   Flags waist(graph.size());
   Elimination best = eliminate(graph, band_order(graph, waist), good);

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
-#include <optional>
 
 // What lets several threads use one const problem. A copy of either class starts empty.
 
@@ -26,7 +25,7 @@ class Lazy {
     if (!ready_.load(std::memory_order_acquire)) [[unlikely]] {
       fill(make);
     }
-    return *value_;
+    return value_;
   }
 
  private:
@@ -34,13 +33,13 @@ class Lazy {
   [[gnu::noinline]] void fill(Make& make) const {
     const std::lock_guard lock(mutex_);
     if (ready_) return;
-    value_.emplace(make());
+    value_ = make();
     ready_ = true;
   }
 
   mutable std::atomic<bool> ready_ = false;
   mutable std::mutex mutex_;
-  mutable std::optional<T> value_;
+  mutable T value_{};
 };
 
 /// Scratch memory for one caller at a time. A caller that finds it taken moves on to a second one.

@@ -167,7 +167,7 @@ class Strategy {
   }
 
   /// The user's units hid a residual, so the solve begins again from here in better ones.
-  Status begin_in_natural_units() {
+  [[gnu::cold]] Status begin_in_natural_units() {
     if (run_.finished > 0 || run_.rescalings == most_rescalings) return Status::stalled;
     Model<Scalar>& model = *work_.model;
     const NaturalUnits<Scalar> natural = natural_units();
