@@ -14,6 +14,9 @@ target_compile_definitions(hestenes_test_support PUBLIC EIGEN_RUNTIME_NO_MALLOC
 target_compile_options(hestenes_test_support PUBLIC -UNDEBUG
   $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
 
+# Catch2 2 names its tests with __COUNTER__.
+target_compile_options(hestenes_test_support PUBLIC $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>)
+
 add_library(hestenes_test_main STATIC support/main.cpp)
 target_link_libraries(hestenes_test_main PRIVATE hestenes_test_support)
 

@@ -5,6 +5,10 @@
 
 #include "hestenes/core/types.hpp"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 // `return x - Eigen::Vector2d(1, 2);` returns an expression that refers to a vector which no longer
 // exists. The type does not show that, but the address does: it lies in the stack that the call
 // used.
@@ -38,6 +42,10 @@ template <class Function, class Point>
   constexpr std::uintptr_t depth = 1 << 15;
   const auto top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   return any_operand(call_in_own_frame(function, x), [top](std::uintptr_t address) {
+#ifdef __SANITIZE_ADDRESS__
+    // AddressSanitizer keeps locals off the stack, and marks them once they are gone.
+    if (__asan_address_is_poisoned(reinterpret_cast<const void*>(address)) != 0) return true;
+#endif
     return address == 0 || (address < top && address > top - depth);
   });
 }
