@@ -1,5 +1,8 @@
-find_path(HESTENES_ASL_INCLUDE getstub.h PATH_SUFFIXES ampl-netlib-solvers asl)
 find_library(HESTENES_ASL_LIBRARY NAMES libamplsolver.a amplsolver asl)
+# The library's structures differ between its versions, so the headers must be those beside it.
+cmake_path(GET HESTENES_ASL_LIBRARY PARENT_PATH folder)
+find_path(HESTENES_ASL_INCLUDE getstub.h NO_DEFAULT_PATH
+  PATHS ${folder} ${folder}/../include ${folder}/../../include PATH_SUFFIXES ampl-netlib-solvers asl)
 if(NOT HESTENES_ASL_INCLUDE OR NOT HESTENES_ASL_LIBRARY)
   message(STATUS "hestenes: no AMPL Solver Library, so no command-line solver")
   return()

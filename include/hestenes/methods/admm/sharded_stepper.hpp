@@ -120,7 +120,7 @@ class ShardedStepper {
       shard.x = shares ? part(x_, k) : part(joint_.x, 0);
       shard.block.confine(shard.x);
       if constexpr (!shares) dual_sums() += part(multipliers_, k).template cast<double>();
-      message_.tail(2) += Eigen::Vector2d(1, shard.block.curvature());
+      message_.template tail<2>() += Eigen::Vector2d(1, shard.block.curvature());
     }
     if (exchange_ != nullptr) exchange_->sum(message_);
     const Eigen::Vector2d sums = message_.tail(2);
