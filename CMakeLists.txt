@@ -22,7 +22,6 @@ find_package(Threads REQUIRED)
 add_library(hestenes INTERFACE)
 add_library(hestenes::hestenes ALIAS hestenes)
 target_compile_features(hestenes INTERFACE cxx_std_20)
-target_compile_options(hestenes INTERFACE $<$<CXX_COMPILER_ID:MSVC>:/utf-8>)
 target_include_directories(hestenes INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -7,10 +7,8 @@ function(hestenes_add_program target)
   target_compile_features(${target} PRIVATE cxx_std_23)
   target_link_libraries(${target} PRIVATE hestenes::hestenes ${arg_LIBRARIES})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/examples)
-  if(NOT MSVC)
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
-      $<$<BOOL:${HESTENES_WARNINGS_AS_ERRORS}>:-Werror>)
-  endif()
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
+    $<$<BOOL:${HESTENES_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
 # Tells CTest to run a target, through LAUNCHER if one is given.

@@ -11,8 +11,7 @@ target_compile_features(hestenes_test_support PUBLIC cxx_std_23)
 target_include_directories(hestenes_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(hestenes_test_support PUBLIC EIGEN_RUNTIME_NO_MALLOC
   HESTENES_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_options(hestenes_test_support PUBLIC -UNDEBUG
-  $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
+target_compile_options(hestenes_test_support PUBLIC -UNDEBUG $<$<CONFIG:Release>:-O1>)
 
 # Catch2 2 names its tests with __COUNTER__.
 target_compile_options(hestenes_test_support PUBLIC $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>)

@@ -15,9 +15,7 @@ target_link_libraries(hestenes_asl INTERFACE ${HESTENES_ASL_LIBRARY} ${CMAKE_DL_
 hestenes_add_program(hestenes_cli SOURCES main.cpp LIBRARIES hestenes_asl)
 set_target_properties(hestenes_cli PROPERTIES OUTPUT_NAME hestenes)
 target_compile_definitions(hestenes_cli PRIVATE HESTENES_VERSION="${PROJECT_VERSION}")
-if(NOT MSVC)
-  target_compile_options(hestenes_cli PRIVATE -O3 -fno-math-errno -fno-jump-tables)
-endif()
+target_compile_options(hestenes_cli PRIVATE -O3 -fno-math-errno -fno-jump-tables)
 # A modelling language starts the solver once for each solve, and loading shared libraries takes
 # longer than solving a small model.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND HESTENES_ASL_LIBRARY MATCHES "\\.a$")

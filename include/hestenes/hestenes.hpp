@@ -4,6 +4,7 @@
 
 #include "hestenes/core/augmented.hpp"
 #include "hestenes/core/budget.hpp"
+#include "hestenes/core/clock.hpp"
 #include "hestenes/core/iterate.hpp"
 #include "hestenes/core/options.hpp"
 #include "hestenes/core/reduce.hpp"

@@ -1,3 +1,4 @@
+#include <chrono>
 #include <random>
 #include <thread>
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <chrono>
-
+#include "hestenes/core/clock.hpp"
 #include "hestenes/core/options.hpp"
 #include "hestenes/core/status.hpp"
 
@@ -20,7 +19,7 @@ class Budget {
     max_evaluations_ = options.max_evaluations;
     seconds_ = options.time_limit;
     status_ = Status::running;
-    if (seconds_ < infinity) began_ = Clock::now();
+    if (seconds_ < infinity) began_ = detail::clock_seconds();
   }
 
   /// Pays for one evaluation, or refuses it. The first is always granted, so that a result
@@ -37,10 +36,7 @@ class Budget {
 
   /// For long loops that evaluate nothing.
   [[nodiscard]] bool out_of_time() {
-    if (seconds_ == infinity ||
-        std::chrono::duration<double>(Clock::now() - began_).count() < seconds_) {
-      return false;
-    }
+    if (seconds_ == infinity || detail::clock_seconds() - began_ < seconds_) return false;
     status_ = Status::time_limit;
     return true;
   }
@@ -57,12 +53,10 @@ class Budget {
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   Count evaluations_ = 0;
   Count max_evaluations_ = std::numeric_limits<Count>::max();
   double seconds_ = infinity;
-  Clock::time_point began_;
+  double began_ = 0;
   Status status_ = Status::running;
 };
 

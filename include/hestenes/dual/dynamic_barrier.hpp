@@ -21,8 +21,8 @@ struct DynamicBarrierOptions {
 /// Changes the optimizer's move as little as possible, in the optimizer's own metric S, so that
 /// each linearised row closes a share κ of its violation, or uses at most that share of its room:
 ///
-///   d = move − SJᵀy   minimises   (d − move)ᵀS⁻¹(d − move)   with   κ(lower − c) ≤ Jd ≤ κ(upper −
-///   c)
+///   d = move − SJᵀy   minimises   (d − move)ᵀS⁻¹(d − move)
+///   subject to   κ(lower − c) ≤ Jd ≤ κ(upper − c)
 ///
 /// Its fixed points are the KKT points for every S, and it needs no dual step size.
 class DynamicBarrier {
@@ -56,8 +56,8 @@ class DynamicBarrier {
     template <class Jacobian>
     bool correct(const Proposal<Scalar, Jacobian>& proposal, View<Scalar> multipliers) {
       if (multipliers.size() == 1) {
-        const Scalar norm = squared_norm(proposal, 0);
-        multipliers[0] = multiplier(proposal, 0, norm, dot(proposal.jacobian, 0, proposal.move));
+        const auto [norm, change] = norm_and_change(proposal);
+        multipliers[0] = multiplier(proposal, 0, norm, change);
       } else if (multipliers.size() > options_.exact_rows) {
         sweep(proposal, multipliers);
       } else if (multipliers.size() > 1) {
@@ -86,6 +86,32 @@ class DynamicBarrier {
     template <class Jacobian>
     static Scalar squared_norm(const Proposal<Scalar, Jacobian>& at, Index row) {
       return at.jacobian.row(row).cwiseAbs2().dot(at.metric);
+    }
+
+    /// aᵀSa and aᵀ·move for the only row a. A long dense row gives both in one pass.
+    template <class Jacobian>
+    static std::pair<Scalar, Scalar> norm_and_change(const Proposal<Scalar, Jacobian>& at) {
+      if constexpr (Sparse<Jacobian> || Jacobian::ColsAtCompileTime != dynamic) {
+        return {squared_norm(at, 0), dot(at.jacobian, 0, at.move)};
+      } else {
+        constexpr int width = 2 * Eigen::internal::packet_traits<Scalar>::size;
+        using Block = Eigen::Array<Scalar, width, 1>;
+        const Scalar* row = at.jacobian.data();
+        Block norms = Block::Zero();
+        Block changes = Block::Zero();
+        Index j = 0;
+        for (; j + width <= at.move.size(); j += width) {
+          const Block entries = Block::Map(row + j);
+          norms += entries.square() * Block::Map(at.metric.data() + j);
+          changes += entries * Block::Map(at.move.data() + j);
+        }
+        std::pair sums(norms.sum(), changes.sum());
+        for (; j < at.move.size(); ++j) {
+          sums.first += row[j] * row[j] * at.metric[j];
+          sums.second += row[j] * at.move[j];
+        }
+        return sums;
+      }
     }
 
     /// scratch += factor·S·(the row)ᵀ

@@ -2,10 +2,10 @@
 
 #include <array>
 #include <charconv>
-#include <chrono>
 #include <string>
 #include <vector>
 
+#include "hestenes/core/clock.hpp"
 #include "hestenes/driver/concepts.hpp"
 
 // What the observers share: the clock, the columns of a trace, and numbers as text.
@@ -14,16 +14,11 @@ namespace hestenes::detail {
 
 class Stopwatch {
  public:
-  void restart() { began_ = Clock::now(); }
-
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(Clock::now() - began_).count();
-  }
+  void restart() { began_ = clock_seconds(); }
+  [[nodiscard]] double seconds() const { return clock_seconds() - began_; }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  Clock::time_point began_ = Clock::now();
+  double began_ = clock_seconds();
 };
 
 /// A number's text, whatever the locale. Without a format it reads back as the same number.

@@ -18,13 +18,8 @@ namespace naming {
 /// "object" for anyone else's, whose spelling would depend on the compiler.
 template <class T>
 std::string_view state_name() {
-#if defined(_MSC_VER) && !defined(__clang__)
-  static constexpr std::string_view signature = __FUNCSIG__;
-  static constexpr std::size_t first = signature.find(' ', signature.find("state_name<")) + 1;
-#else
   static constexpr std::string_view signature = __PRETTY_FUNCTION__;
   static constexpr std::size_t first = signature.find("T = ") + 4;
-#endif
   static const std::string name = [] {
     constexpr std::string_view library = "hestenes::";
     if (!signature.substr(first).starts_with(library)) return std::string("object");
