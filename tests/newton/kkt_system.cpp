@@ -20,8 +20,14 @@ TEST_CASE("the KKT system is the matrix of its equation, and reports curvature a
   const hs::SparseMatrix<double> hessian = curvature.sparseView();  // both triangles
   const hs::SparseJacobian<double> jacobian = constraints.sparseView();
 
+  // It may be offered the analysis of the same pattern, or of another with as many entries.
+  const bool mirrored = GENERATE(false, true);
+  const Eigen::MatrixXd other = mirrored ? constraints.rowwise().reverse().eval() : constraints;
+  hs::KktSystem<double> like;
+  like.analyze(hessian, other.sparseView());
+
   hs::KktSystem<double> system;
-  system.analyze(hessian, jacobian);
+  system.analyze(hessian, jacobian, GENERATE(false, true) ? &like : nullptr);
   system.set_hessian(hessian);
   system.set_jacobian(jacobian, scales);
   Eigen::VectorXd diagonal = Eigen::VectorXd::Constant(variables + rows, -1e-6);

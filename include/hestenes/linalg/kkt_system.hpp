@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "hestenes/core/reduce.hpp"
@@ -14,9 +15,10 @@ template <Real Scalar>
 class KktSystem {
  public:
   /// Takes the patterns, both compressed. Entries of H above the diagonal are ignored. `Size` is
-  /// n + m, if that is known.
+  /// n + m, if that is known. The ordering is copied from `like`, if that has the same pattern.
   template <int Size = dynamic>
-  void analyze(const SparseMatrix<Scalar>& hessian, const SparseJacobian<Scalar>& jacobian) {
+  void analyze(const SparseMatrix<Scalar>& hessian, const SparseJacobian<Scalar>& jacobian,
+               const KktSystem* like = nullptr) {
     variables_ = hessian.cols();
     const Index size = variables_ + jacobian.rows();
     require(size + hessian.nonZeros() + jacobian.nonZeros() < std::numeric_limits<int>::max(),
@@ -48,6 +50,12 @@ class KktSystem {
     }
     hessian_diagonal_.setZero(size);
     residual_.resize(size);
+    if constexpr (Size == dynamic) {
+      if (like != nullptr && has_pattern(like->matrix_)) {
+        factors_ = like->factors_;
+        return;
+      }
+    }
     factors_.template analyze<Size>(matrix_);
   }
 
@@ -133,6 +141,14 @@ class KktSystem {
       }
       sum[j] += sign * total;
     }
+  }
+
+  [[nodiscard]] bool has_pattern(const SparseMatrix<Scalar>& other) const {
+    const int* starts = matrix_.outerIndexPtr();
+    const int* rows = matrix_.innerIndexPtr();
+    return other.cols() == matrix_.cols() &&
+           std::equal(starts, starts + matrix_.cols() + 1, other.outerIndexPtr()) &&
+           std::equal(rows, rows + matrix_.nonZeros(), other.innerIndexPtr());
   }
 
   Index variables_ = 0;

@@ -114,6 +114,9 @@ class PenalizedSystem {
     return 3 + flops / (16 * (entries + size + rows));
   }
 
+  /// Empty if the system is dense.
+  [[nodiscard]] const KktSystem<Scalar>& kkt() const { return kkt_; }
+
  private:
   struct ShortRow {
     int row;

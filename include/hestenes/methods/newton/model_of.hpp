@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hestenes/linalg/kkt_system.hpp"
 #include "hestenes/methods/newton/model.hpp"
 #include "hestenes/problem/evaluator.hpp"
 
@@ -47,6 +48,16 @@ class ModelOf final : public Model<std::common_type_t<ScalarOf<Held>, double>> {
   void make_patterns(SparseJacobian<Work>& jacobian, SparseMatrix<Work>& hessian) {
     make(evaluator_.make_jacobian(), jacobian_, jacobian, false);
     make(evaluator_.make_hessian(), hessian_, hessian, true);
+  }
+
+  /// An analysed system that may have the pattern of this problem's, or null.
+  const KktSystem<Work>* similar_system() {
+    if constexpr (std::same_as<UserScalar, Work> &&
+                  requires { evaluator_.problem().similar_system; }) {
+      return std::exchange(evaluator_.problem().similar_system, nullptr);
+    } else {
+      return nullptr;
+    }
   }
 
   bool call_evaluate(const Vector<Work>& x, Work& objective, Vector<Work>& constraints) override {

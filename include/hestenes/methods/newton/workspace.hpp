@@ -53,7 +53,7 @@ class Workspace {
         weights_(Vector<Scalar>::Zero(rows)),
         slopes_(rows) {
     source.make_patterns(jacobian, hessian);
-    kkt.template analyze<Source::size>(hessian, jacobian);
+    kkt.template analyze<Source::size>(hessian, jacobian, source.similar_system());
   }
 
   [[nodiscard]] bool evaluate_trial() {

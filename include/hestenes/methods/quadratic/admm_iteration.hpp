@@ -108,6 +108,7 @@ class QuadraticAdmm {
   [[nodiscard]] const Equilibration<Scalar>& scales() const { return scales_; }
   /// The time since the start, in steps of an interior-point method.
   [[nodiscard]] double effort() const { return work_done_ / (system_.factor_cost() + 5); }
+  [[nodiscard]] const PenalizedSystem<Scalar>& system() const { return system_; }
 
  private:
   static constexpr Scalar proximity = sizeof(Scalar) < sizeof(double) ? Scalar(1e-4) : Scalar(1e-6);

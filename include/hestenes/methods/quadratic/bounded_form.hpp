@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "hestenes/linalg/kkt_system.hpp"
 #include "hestenes/methods/quadratic/program.hpp"
 
 namespace hestenes::detail {
@@ -101,6 +102,9 @@ class BoundedForm {
                SparseMatrix<Scalar>& result) const {
     program_->hessian(x, weight, multipliers, result);
   }
+
+  /// Read once, at set-up. ADMM's system also leaves out the bounds, so its pattern is often ours.
+  const KktSystem<Scalar>* similar_system = nullptr;
 
  private:
   [[nodiscard]] Scalar coefficient(Index variable) const {

@@ -67,7 +67,9 @@ class QuadraticRelay : public QuadraticAdmmStepper<Held> {
   static constexpr Count last_steps = 5000;
 
   void set_up_newton() {
-    newton_.emplace(NewtonMultipliers().stepper(BoundedForm<Scalar>(this->evaluator_.problem())));
+    BoundedForm<Scalar> bounded(this->evaluator_.problem());
+    bounded.similar_system = &this->admm_.system().kkt();
+    newton_.emplace(NewtonMultipliers().stepper(std::move(bounded)));
   }
 
   BoundedForm<Scalar>& form() { return newton_->evaluator().problem(); }
