@@ -50,6 +50,6 @@ need_conda() {
 
 # Configures a preset, with ccache where there is one.
 configure() {
-  cmake --preset "$@" --log-level=WARNING --no-warn-unused-cli \
+  cmake --preset "$@" --log-level=WARNING -Wno-unused-cli \
     -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache)"
 }

@@ -8,7 +8,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 cp -r "$root/tests/consumer" source
 
-options=(-G Ninja --log-level=WARNING --no-warn-unused-cli
+options=(-G Ninja --log-level=WARNING -Wno-unused-cli
   -DCMAKE_DISABLE_FIND_PACKAGE_{Catch2,cereal,benchmark}"=ON")
 
 consume() {

@@ -4,6 +4,7 @@
 #include "support/allocations.hpp"
 #include "support/catch.hpp"
 #include "support/random.hpp"
+#include "support/robust_tasks.hpp"
 
 namespace working_set_tests {
 
@@ -121,6 +122,31 @@ TEST_CASE("At a limit the numbers belong to the returned point") {
   CHECK(std::abs(early.constraints[0] - HiddenSpike::worst(early.x).constraint) < 1e-9);
   CHECK(hs::solve(problem, HiddenSpike::start(), {.time_limit = 0}).status ==
         hs::Status::time_limit);
+}
+
+TEST_CASE("Far from feasibility, a network's multiplier does not run away") {
+  constexpr int samples = 100;
+  constexpr int features = 60;
+  support::Random random(1);
+  const Eigen::MatrixXd blank = Eigen::MatrixXd::Zero(samples, 10);
+  support::TwoTasks data{random.uniform_matrix(samples, features, 0, 0.5), {blank, blank}, true};
+  for (int task = 0; task < 2; ++task) {
+    for (int i = 0; i < samples; ++i) data.targets[task](i, (task == 0 ? i : i / 10) % 10) = 1;
+    data.features += data.targets[task] * random.uniform_matrix(10, features, 0, 0.4);
+  }
+  support::TwoTaskNetwork network(std::move(data), 8);
+  const auto problem = support::task_priority({.network = &network, .task = 0, .decay = 0.01},
+                                              {.network = &network, .task = 1, .threshold = 0.5});
+  for (int run = 0; run < 4; ++run) {
+    const Eigen::VectorXd start =
+        network.initial_weights() + random.normal_vector(network.size()) / 100;
+    double largest = 0;
+    (void)hs::solve(
+        problem, start, hs::WorkingSetBarrier(), {.max_iterations = 10},
+        [&](const hs::Progress<double>& now) { largest = std::max(largest, now.multipliers[0]); });
+    CHECK(largest > 0);
+    CHECK(largest < 1000);
+  }
 }
 
 }  // namespace working_set_tests

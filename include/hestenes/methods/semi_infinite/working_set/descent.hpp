@@ -37,13 +37,13 @@ class Descent : public Run<Scalar> {
 
   /// Finds the direction and the multipliers. False if the linearised rows are inconsistent.
   bool aim() {
-    const bool consistent = subproblem_.solve(at_, scales_, goal_, this->tolerance_);
+    const bool consistent = solve_within_reach();
     this->weighted_ = !restoring();
     this->publish();
     if (!consistent) return false;
     slope_ = subproblem_.change;
     if (!restoring()) merit_.weigh(at_, scales_);
-    if (goal_ == Goal::optimality) slope_ -= merit_.penalty(at_);
+    if (goal_ == Goal::optimality) slope_ -= subproblem_.ambition * merit_.penalty(at_);
     return true;
   }
 
@@ -91,6 +91,13 @@ class Descent : public Run<Scalar> {
     return false;
   }
 
+  /// How many times as hard as the objective a row may pull, while it is violated.
+  struct Strain {
+    Scalar most = 100;
+    Scalar met = 0;  ///< the last value of `most` that held a step back
+  };
+
+  Strain strain_;
   Scales<Scalar> scales_;  ///< held fixed while restoring
   Merit<Scalar> merit_;
   Subproblem<Scalar> subproblem_;
@@ -100,6 +107,30 @@ class Descent : public Run<Scalar> {
   bool finite_ = true;  ///< the last trial could be evaluated
 
  private:
+  /// Far from feasibility, asking one step to remove all violation takes large multipliers. They
+  /// shrink H, which enlarges them again, until the objective counts for nothing and x runs away.
+  /// So the step asks for less, if that keeps the rows' pull near the objective's.
+  bool solve_within_reach() {
+    const auto solve = [&](Scalar ambition) {
+      subproblem_.ambition = ambition;
+      return subproblem_.solve(at_, scales_, goal_, this->tolerance_);
+    };
+    const auto balanced = [&] {
+      at_.summarize(*model_);
+      return max_norm(at_.multipliers.cwiseProduct(scales_.slopes)) <=
+             strain_.most * scales_.objective;
+    };
+    if (!solve(1)) return false;
+    if (goal_ != Goal::optimality || balanced() || scales_.feasible(at_, 100 * this->tolerance_))
+      return true;
+    for (Scalar ambition = Scalar(0.5); ambition > Scalar(1e-3); ambition /= 2) {
+      if (!solve(ambition) || !balanced()) continue;
+      strain_.met = strain_.most;
+      return true;
+    }
+    return solve(1);
+  }
+
   /// Adds the trial's maximisers to the working set where, already to first order, the step
   /// overruns them.
   bool add_cuts(Scalar share) {

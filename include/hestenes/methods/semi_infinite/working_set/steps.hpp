@@ -15,6 +15,7 @@ class WorkingSetSteps : public Polish<Number> {
   using Base::goal_;
   using Base::polish_;
   using Base::scales_;
+  using Base::strain_;
   using Base::subproblem_;
   using Base::tolerance_;
   using Base::trial_;
@@ -28,11 +29,15 @@ class WorkingSetSteps : public Polish<Number> {
   static constexpr Count default_iterations = 20'000;
 
   WorkingSetSteps(std::unique_ptr<Model<Scalar>> model, const SearchOptions& search, Index pairs)
-      : Base(std::move(model), search, pairs), directions_(model_->variables(), search.seed) {}
+      : Base(std::move(model), search, pairs),
+        directions_(model_->variables(), search.seed),
+        origin_(model_->variables()) {}
 
   Status start(const Start<Scalar>& from, Scalar tolerance) {
     this->begin(from, tolerance);
     state_ = {};
+    strain_ = {};
+    origin_ = at_.x;
     if (!this->survey() || !this->differentiate()) return Status::evaluation_error;
     this->accept();
     this->publish();
@@ -131,7 +136,11 @@ class WorkingSetSteps : public Polish<Number> {
         violation < Scalar(0.9) * state_.least_violation ? 0 : state_.stuck_steps + 1;
     if (state_.stuck_steps == 0) state_.least_violation = violation;
     const bool stuck = state_.stuck_steps >= 20 && state_.least_violation > violation / 100;
-    if ((stuck || this->share_ < Scalar(1e-4)) && !scales_.feasible(at_, 100 * tolerance_)) {
+    if (stuck && strain_.met == strain_.most && strain_.most < 10'000) {
+      // Restoration ignores the objective, so a harder pull is tried first.
+      strain_.most *= 2;
+      state_.stuck_steps = 0;
+    } else if ((stuck || this->share_ < Scalar(1e-4)) && !scales_.feasible(at_, 100 * tolerance_)) {
       return pursue(Goal::feasibility);
     }
     aim_somehow();
@@ -209,8 +218,15 @@ class WorkingSetSteps : public Polish<Number> {
       return Status::running;
     }
     this->audit();
-    if (!this->record_.feasible()) return Status::infeasible;
-    trial_.x = this->record_.x();
+    if (this->record_.feasible()) {
+      trial_.x = this->record_.x();
+    } else if (strain_.met > 0 && state_.returns == 0) {
+      // Rows this far from linear have many shallow minima, so a second path is tried.
+      trial_.x = origin_;
+      strain_ = {.most = 50};
+    } else {
+      return Status::infeasible;
+    }
     if (++state_.returns > 2 || !this->survey() || !this->differentiate()) return Status::stalled;
     this->accept();
     pursue(Goal::optimality);
@@ -240,6 +256,7 @@ class WorkingSetSteps : public Polish<Number> {
   }
 
   LowDiscrepancy directions_;
+  Vector<Scalar> origin_;
   State state_;
   std::array<Metric, 3> metrics_{};
 };

@@ -39,6 +39,7 @@ class Subproblem {
   Vector<Scalar> pull;        ///< the Lagrangian's gradient without the simple set
   Vector<Scalar> total_pull;  ///< and with it
   Scalar change = 0;          ///< predicted along d, for the objective or the violation
+  Scalar ambition = 1;        ///< the share of each violation that `Goal::optimality` removes
 
   /// Sets the sample's multipliers. False if the linearised rows are inconsistent.
   bool solve(Sample<Scalar>& at, const Scales<Scalar>& scales, Goal goal, Scalar tolerance) {
@@ -92,7 +93,7 @@ class Subproblem {
   /// One finite row, or one point of a constraint family.
   template <Dense Gradient>
   void add_constraint(const Gradient& gradient, Scalar value, Scalar& multiplier, Index group,
-                      const Scales<Scalar>& scales, Goal goal) {
+                      Scalar violation, const Scales<Scalar>& scales, Goal goal) {
     auto [lower, upper] = model_->bounds(group);
     const Scalar noise = scales.noise[group];
     if (goal == Goal::feasibility) {
@@ -107,8 +108,9 @@ class Subproblem {
     }
     // A row whose rounding error is near the tolerance is aimed at from inside.
     const Scalar margin = noise > tolerance_ / 16 && upper - lower > 4 * noise ? noise : 0;
-    lower += margin - value;
-    upper -= margin + value;
+    const Scalar left = (1 - ambition) * violation;
+    lower += margin - left - value;
+    upper -= margin - left + value;
     // Rounding error is not worth a long step along a gradient that is just as small.
     const bool flat = max_norm(gradient) < std::sqrt(epsilon<Scalar>) * scales.slopes[group];
     if (goal == Goal::no_worse || (flat && std::max(lower, -upper) <= 4 * noise)) {
@@ -127,12 +129,14 @@ class Subproblem {
     // A violation cannot fall below zero.
     if (restoring) add(at.gradient, {nullptr, 0, true}, -all, level_, 0);
     for (Index i = 0; i < model_->finite_rows(); ++i) {
-      add_constraint(at.gradients.col(i), at.values[i], at.multipliers[i], i, scales, goal);
+      add_constraint(at.gradients.col(i), at.values[i], at.multipliers[i], i, at.violations[i],
+                     scales, goal);
     }
     for (Index k = 0; k < model_->families(); ++k) {
       for (Peak<Scalar>& point : at.family(k)) {
         if (!model_->family(k).is_objective) {
-          add_constraint(point.gradient, point.value, point.multiplier, model_->finite_rows() + k,
+          const Index group = model_->finite_rows() + k;
+          add_constraint(point.gradient, point.value, point.multiplier, group, at.violations[group],
                          scales, goal);
         } else if (!restoring) {
           add(point.gradient, {&point.multiplier, 1, true}, -all, level_ - point.value,
