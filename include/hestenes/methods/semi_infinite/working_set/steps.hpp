@@ -132,8 +132,11 @@ class WorkingSetSteps : public Polish<Number> {
     goal_ = Goal::optimality;
     scales_.measure(*model_, at_);
     const Scalar violation = max_norm(at_.violations);
-    state_.stuck_steps =
-        violation < Scalar(0.9) * state_.least_violation ? 0 : state_.stuck_steps + 1;
+    // Steps along a curved boundary leave a violation much shorter than themselves.
+    const bool glides = this->record_.feasible() && this->share_ == 1 &&
+                        10 * scales_.infeasibility(at_) < max_norm(subproblem_.direction);
+    const bool falls = violation < Scalar(0.9) * state_.least_violation;
+    state_.stuck_steps = glides || falls ? 0 : state_.stuck_steps + 1;
     if (state_.stuck_steps == 0) state_.least_violation = violation;
     const bool stuck = state_.stuck_steps >= 20 && state_.least_violation > violation / 100;
     if (stuck && strain_.met == strain_.most && strain_.most < 10'000) {
