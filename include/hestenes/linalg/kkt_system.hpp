@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 
 #include "hestenes/core/reduce.hpp"
@@ -51,7 +50,7 @@ class KktSystem {
     hessian_diagonal_.setZero(size);
     residual_.resize(size);
     if constexpr (Size == dynamic) {
-      if (like != nullptr && has_pattern(like->matrix_)) {
+      if (like != nullptr && Pattern(like->matrix_).matches(matrix_)) {
         factors_ = like->factors_;
         return;
       }
@@ -141,14 +140,6 @@ class KktSystem {
       }
       sum[j] += sign * total;
     }
-  }
-
-  [[nodiscard]] bool has_pattern(const SparseMatrix<Scalar>& other) const {
-    const int* starts = matrix_.outerIndexPtr();
-    const int* rows = matrix_.innerIndexPtr();
-    return other.cols() == matrix_.cols() &&
-           std::equal(starts, starts + matrix_.cols() + 1, other.outerIndexPtr()) &&
-           std::equal(rows, rows + matrix_.nonZeros(), other.innerIndexPtr());
   }
 
   Index variables_ = 0;
